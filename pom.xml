@@ -241,7 +241,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${error-prone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.numerator</arg>
+                    <!-- NullAway reads the JSpecify annotations. Its JSpecifyMode, for generics, needs a newer javac. -->
+                    <arg>${error-prone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.numerator -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
