@@ -33,6 +33,7 @@
 
     <spring-boot.version>4.2.0</spring-boot.version>
     <archunit.version>1.5.1</archunit.version>
+    <bouncycastle.version>1.87</bouncycastle.version>
     <jqwik.version>1.9.3</jqwik.version>
     <surefire.version>3.6.1</surefire.version>
     <palantir-java-format.version>2.101.0</palantir-java-format.version>
@@ -66,6 +67,11 @@
         <groupId>dev.numerator</groupId>
         <artifactId>id-spring-boot-starter</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcprov-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

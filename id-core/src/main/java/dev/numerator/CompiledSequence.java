@@ -1,0 +1,165 @@
+package dev.numerator;
+
+import dev.numerator.segment.Sizing;
+import dev.numerator.serial.FormatSettings;
+import dev.numerator.serial.Reset;
+import dev.numerator.serial.SerialFormat;
+import dev.numerator.serial.SerialParser;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** A definition with its defaults applied and its settings checked, and the rules on which calls it allows. */
+final class CompiledSequence {
+
+    private static final String BARE = "{seq}";
+    private static final long MAX_STEP = 1_000_000_000_000L;
+
+    /** Shared by all undeclared names: index 0 is the bare number, the others are padded to that length. */
+    private static final AtomicReferenceArray<@Nullable SerialFormat> PLAIN =
+            new AtomicReferenceArray<>(Inputs.MAX_LENGTH + 1);
+
+    final String name;
+    final boolean declared;
+    final SequenceType type;
+    final SerialFormat format;
+    final ZoneId zone;
+    final Sizing sizing;
+
+    /** Whether its bare numbers never repeat. */
+    final boolean numeric;
+
+    private volatile @Nullable SerialParser parser;
+
+    CompiledSequence(SequenceDefinition given, ZoneId defaultZone, boolean declared) {
+        this.name = given.name;
+        this.declared = declared;
+        this.type = Objects.requireNonNullElse(given.type, SequenceType.SEGMENT);
+        this.zone = Objects.requireNonNullElse(given.zone, defaultZone);
+        refuseMeaningless(given);
+        this.format = declared ? format(given) : plain(0);
+        this.numeric =
+                format.notation().reset() == Reset.NEVER && format.variables().isEmpty();
+        this.sizing = sizing(given);
+    }
+
+    private void refuseMeaningless(SequenceDefinition given) {
+        if (type != SequenceType.SEGMENT) {
+            refuseIfSet("step", given.step);
+            refuseIfSet("max-step", given.maxStep);
+        }
+    }
+
+    private void refuseIfSet(String setting, @Nullable Object value) {
+        if (value != null) {
+            throw refuse(
+                    setting, value, "has no meaning for type: " + type.name().toLowerCase(Locale.ROOT), "Remove it");
+        }
+    }
+
+    private SerialFormat format(SequenceDefinition given) {
+        return new FormatSettings(
+                        name,
+                        Objects.requireNonNullElse(given.pattern, BARE),
+                        given.reset,
+                        given.fiscalYearStart,
+                        given.overflow,
+                        given.alphabet,
+                        given.check,
+                        given.scrambleKey)
+                .compile();
+    }
+
+    private Sizing sizing(SequenceDefinition given) {
+        long start = Objects.requireNonNullElse(given.start, 1L);
+        if (start < 0 || start > format.max()) {
+            throw refuse("start", start, "is outside the sequence's range", "Use a value from 0 to " + format.max());
+        }
+        checkStep("step", given.step);
+        checkStep("max-step", given.maxStep);
+        if (given.step != null && given.maxStep != null && given.maxStep < given.step) {
+            throw refuse("max-step", given.maxStep, "is less than step, " + given.step, "Raise it, or lower step");
+        }
+        return new Sizing(start, format.max(), given.step, Objects.requireNonNullElse(given.maxStep, Long.MAX_VALUE));
+    }
+
+    private void checkStep(String setting, @Nullable Long step) {
+        if (step != null && (step < 1 || step > MAX_STEP)) {
+            throw refuse(setting, step, "is not a size of a range", "Use a value from 1 to " + MAX_STEP);
+        }
+    }
+
+    private static SerialFormat plain(int length) {
+        SerialFormat format = PLAIN.get(length);
+        if (format == null) {
+            format = FormatSettings.compile(length == 0 ? BARE : "{seq:" + length + "}");
+            PLAIN.set(length, format);
+        }
+        return format;
+    }
+
+    void checkNumber() {
+        if (!numeric) {
+            throw new SequenceException(
+                    name,
+                    "its bare numbers repeat, because the pattern "
+                            + format.notation().pattern()
+                            + (format.variables().isEmpty() ? " resets the counter" : " has a counter per variable")
+                            + ". Ask for its serial with next(), or use another sequence for numbers.");
+        }
+    }
+
+    /** The format of {@code next(name, length)}. */
+    SerialFormat padded(int length) {
+        SerialFormat padded = plain(Inputs.length(name, length));
+        checkNumber();
+        if (declared && format.notation().couldRepeat(padded.notation(), true)) {
+            throw new SequenceException(
+                    name,
+                    "a number padded to " + length + " digits could read the same as another one printed through the"
+                            + " pattern " + format.notation().pattern() + ". Call next(name), or use another length.");
+        }
+        return padded;
+    }
+
+    void checkDeclared() {
+        if (!declared) {
+            throw new SequenceException(
+                    name,
+                    "it is not declared, so it has no pattern. Declare it under numerator.sequences, or call"
+                            + " nextLong(name) or next(name, length).");
+        }
+    }
+
+    void checkDated() {
+        if (format.tick() != ChronoUnit.DAYS) {
+            throw new SequenceException(
+                    name,
+                    "on(date) needs a pattern that shows a date and no time of day, which "
+                            + format.notation().pattern() + " is not.");
+        }
+    }
+
+    Serial parse(@Nullable String text) {
+        checkDeclared();
+        SerialParser known = parser;
+        if (known == null) {
+            known = new SerialParser(name, format);
+            parser = known;
+        }
+        Serial serial = known.parse(text, sizing.start());
+        try {
+            serial.variables().forEach((variable, value) -> Inputs.value(name, variable, value));
+        } catch (SequenceException e) {
+            throw new InvalidSerialException(name, "a variable is blank, too long or holds a control character");
+        }
+        return serial;
+    }
+
+    private SequenceConfigurationException refuse(String setting, Object value, String problem, String remedy) {
+        return SequenceConfigurationException.of(name, setting, value, problem, remedy);
+    }
+}

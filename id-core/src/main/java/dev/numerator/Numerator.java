@@ -1,0 +1,178 @@
+package dev.numerator;
+
+import dev.numerator.background.Background;
+import dev.numerator.segment.Counters;
+import dev.numerator.store.Definition;
+import dev.numerator.store.RangeStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The {@link SequenceGenerator} of one node. The Spring Boot starter builds it; without Spring:
+ *
+ * <pre>{@code
+ * try (Numerator numerator = Numerator.builder(store, catalog).build()) {
+ *     long id = numerator.nextLong("order-id");
+ * }
+ * }</pre>
+ */
+public final class Numerator implements SequenceGenerator, AutoCloseable {
+
+    /** The longest that a call waits, unless configured. */
+    public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(3);
+
+    /** How much demand a counter holds in memory, unless configured. */
+    public static final Duration DEFAULT_RESERVE = Duration.ofMinutes(10);
+
+    /** How many counters a node keeps in memory, unless configured. */
+    public static final int DEFAULT_MAX_COUNTERS = 50_000;
+
+    private final SequenceCatalog catalog;
+    private final Clock clock;
+    private final Background background;
+    private final Counters counters;
+
+    /** All declared names, and the undeclared ones that have a live counter. */
+    private final ConcurrentHashMap<Object, View> byName = new ConcurrentHashMap<>();
+
+    private Numerator(Builder builder) {
+        this.catalog = builder.catalog;
+        this.clock = builder.clock;
+        this.background = new Background(builder.timeout);
+        this.counters = new Counters(builder.store, background, clock, builder.reserve, builder.maxCounters);
+        try {
+            List<Definition> definitions = new ArrayList<>();
+            for (CompiledSequence sequence : catalog.declared()) {
+                Definition definition = definition(sequence);
+                definitions.add(definition);
+                byName.put(sequence.name, root(sequence, definition));
+            }
+            builder.store.verify(definitions);
+        } catch (RuntimeException e) {
+            background.close();
+            throw e;
+        }
+    }
+
+    /** Starts to build a generator that reserves its ranges in the store. */
+    public static Builder builder(RangeStore store, SequenceCatalog catalog) {
+        return new Builder(store, catalog);
+    }
+
+    @Override
+    public long nextLong(String name) {
+        return view(name).nextLong();
+    }
+
+    @Override
+    public String next(String name, int length) {
+        return view(name).nextPadded(length);
+    }
+
+    @Override
+    public String next(String name) {
+        return view(name).next();
+    }
+
+    @Override
+    public Sequence sequence(String name) {
+        return view(name);
+    }
+
+    private View view(String name) {
+        View view = name == null ? null : byName.get(name);
+        return view != null ? view : undeclared(name);
+    }
+
+    private View undeclared(String name) {
+        CompiledSequence sequence = catalog.get(name);
+        return root(sequence, definition(sequence));
+    }
+
+    private Definition definition(CompiledSequence sequence) {
+        return new RecordedDefinition(sequence.name, "segment", List.of(), sequence.format.notation());
+    }
+
+    private View root(CompiledSequence sequence, Definition definition) {
+        String[] noValues = new String[sequence.format.variables().size()];
+        ConcurrentHashMap<Object, View> index = sequence.declared ? new ConcurrentHashMap<>() : byName;
+        return new SegmentView(
+                new SegmentViews(sequence, definition, counters, background, clock, index), noValues, null);
+    }
+
+    /** Stops issuing, gives unused numbers back for up to the timeout, and ends the node's threads. */
+    @Override
+    public void close() {
+        background.beginClosing();
+        counters.close();
+        background.close();
+    }
+
+    /** The settings of a node. A value that cannot be used is refused with a {@link SequenceConfigurationException}. */
+    public static final class Builder {
+
+        private final RangeStore store;
+        private final SequenceCatalog catalog;
+        private Clock clock = Clock.systemUTC();
+        private Duration timeout = DEFAULT_TIMEOUT;
+        private Duration reserve = DEFAULT_RESERVE;
+        private int maxCounters = DEFAULT_MAX_COUNTERS;
+
+        private Builder(RangeStore store, SequenceCatalog catalog) {
+            this.store = store;
+            this.catalog = catalog;
+        }
+
+        /** The clock for dates and for measuring demand. Its zone is not used. */
+        public Builder clock(Clock clock) {
+            this.clock = clock;
+            return this;
+        }
+
+        /** The longest that a call waits: from 10 ms to an hour. */
+        public Builder timeout(Duration timeout) {
+            this.timeout =
+                    within("timeout", timeout, Duration.ofMillis(10), Duration.ofHours(1), "10ms to 1h, like 3s");
+            return this;
+        }
+
+        /** How much recent demand to hold in memory against an outage: 0, or from a second to a day. */
+        public Builder reserve(Duration reserve) {
+            this.reserve = reserve.isZero()
+                    ? reserve
+                    : within(
+                            "reserve", reserve, Duration.ofSeconds(1), Duration.ofDays(1), "1s to 24h, like 10m, or 0");
+            return this;
+        }
+
+        /** How many counters to keep in memory. Beyond that the least used are evicted. */
+        public Builder maxCounters(int maxCounters) {
+            if (maxCounters < 100) {
+                throw new SequenceConfigurationException(
+                        null, "numerator.max-counters", maxCounters, "is too small", "Use 100 or more");
+            }
+            this.maxCounters = maxCounters;
+            return this;
+        }
+
+        /** Compares the catalog with the definitions that the store has recorded, and starts the node. */
+        public Numerator build() {
+            return new Numerator(this);
+        }
+
+        private static Duration within(String setting, Duration value, Duration least, Duration most, String range) {
+            if (value.compareTo(least) < 0 || value.compareTo(most) > 0) {
+                throw new SequenceConfigurationException(
+                        null,
+                        "numerator." + setting,
+                        value.toMillis() + "ms",
+                        "is out of range",
+                        "Use a duration with its unit, from " + range);
+            }
+            return value;
+        }
+    }
+}

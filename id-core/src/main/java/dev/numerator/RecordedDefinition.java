@@ -1,0 +1,59 @@
+package dev.numerator;
+
+import dev.numerator.serial.Notation;
+import dev.numerator.store.Definition;
+import java.util.List;
+
+/**
+ * A sequence's settings as the store keeps them: "source=segment reset=DAILY ... pattern=ORD-{seq:6}". The zone is left
+ * out, since a counter belongs to the date that is printed, in whatever zone it was read.
+ *
+ * @param source where the numbers come from
+ * @param sameSources other sources that move the same rows
+ */
+record RecordedDefinition(String name, String source, List<String> sameSources, Notation notation)
+        implements Definition {
+
+    private static final String SOURCE = "source=";
+
+    @Override
+    public String text() {
+        return SOURCE + source + " " + notation.text();
+    }
+
+    @Override
+    public void checkAgainst(List<String> recorded) {
+        String own = text();
+        for (String line : recorded) {
+            if (!line.equals(own)) {
+                checkAgainst(line);
+            }
+        }
+    }
+
+    private void checkAgainst(String line) {
+        String oldSource = line.substring(SOURCE.length(), line.indexOf(' '));
+        Notation old = Notation.read(line.substring(line.indexOf(' ') + 1));
+        boolean sameSource = source.equals(oldSource) || sameSources.contains(oldSource);
+        boolean numbersCouldRepeat = !sameSource && notation.hasOneCounter() && old.hasOneCounter();
+        if (!numbersCouldRepeat && !notation.couldRepeat(old, sameSource)) {
+            return;
+        }
+        String problem = "could issue again what this sequence issued under an earlier definition (" + line + ")";
+        String remedy = numbersCouldRepeat
+                ? "Restore the earlier settings, or use a new sequence name"
+                : "Restore the earlier settings, or change the pattern so that no old text fits it, as with a new prefix";
+        if (!sameSource) {
+            throw SequenceConfigurationException.of(name, "type", source, problem, remedy);
+        } else if (!notation.keyPrint().equals(old.keyPrint())) {
+            throw SequenceConfigurationException.of(name, "scramble-key", null, problem, remedy);
+        } else if (notation.alphabet() != old.alphabet()) {
+            throw SequenceConfigurationException.of(name, "alphabet", notation.alphabet(), problem, remedy);
+        } else if (notation.pattern().equals(old.pattern()) && notation.reset() != old.reset()) {
+            throw SequenceConfigurationException.of(name, "reset", notation.reset(), problem, remedy);
+        } else if (!notation.fiscalStart().equals(old.fiscalStart())) {
+            throw SequenceConfigurationException.of(name, "fiscal-year-start", notation.fiscalStart(), problem, remedy);
+        }
+        throw SequenceConfigurationException.of(name, "pattern", notation.pattern(), problem, remedy);
+    }
+}

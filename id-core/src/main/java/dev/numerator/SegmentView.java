@@ -1,0 +1,163 @@
+package dev.numerator;
+
+import dev.numerator.background.Deadline;
+import dev.numerator.segment.Counter;
+import dev.numerator.serial.Printer;
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Range;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A handle on a sequence that issues from ranges in memory.
+ *
+ * <p>A binding pairs a period's counter with the printer of a date in that period, and both come from one clock
+ * reading. So a value is never printed with another period's date, however the clock moves.
+ */
+final class SegmentView extends View {
+
+    private record Binding(Counter counter, Printer printer, long from, long to) {}
+
+    private record Drawn(Printer printer, List<Range> ranges) {}
+
+    private final SegmentViews family;
+
+    /** Null if the time does not matter to this view. */
+    private final @Nullable Clock clock;
+
+    private volatile @Nullable Binding binding;
+
+    /** The binding's counter, if bare numbers are allowed. It saves the hot path a step. */
+    private volatile @Nullable Counter numbers;
+
+    SegmentView(SegmentViews family, @Nullable String[] values, @Nullable LocalDate date) {
+        super(family.sequence, values, date);
+        this.family = family;
+        this.clock = date == null && sequence.format.tick() != null ? family.clock : null;
+    }
+
+    @Override
+    View view(@Nullable String[] values, @Nullable LocalDate date) {
+        return new SegmentView(family, values, date);
+    }
+
+    @Override
+    @Nullable
+    View known(int variable, String value) {
+        return date != null
+                ? null
+                : family.find(values.length == 1 ? value : SegmentViews.key(valuesWith(variable, value)));
+    }
+
+    @Override
+    public long nextLong() {
+        Counter counter = numbers;
+        long value = counter == null ? Counter.NONE : counter.tryNext();
+        return value != Counter.NONE ? value : waitForNumber(sequence.sizing.max());
+    }
+
+    @Override
+    long nextUpTo(long max) {
+        Counter counter = numbers;
+        long value = counter == null ? Counter.NONE : counter.tryNext(max);
+        return value != Counter.NONE ? value : waitForNumber(max);
+    }
+
+    private long waitForNumber(long max) {
+        sequence.checkNumber();
+        return draw(now(), 1, max).ranges.get(0).first();
+    }
+
+    @Override
+    public long[] nextLongs(int count) {
+        sequence.checkNumber();
+        return numbers(draw(now(), Inputs.count(sequence.name, count), sequence.sizing.max()).ranges, count);
+    }
+
+    @Override
+    public String next() {
+        sequence.checkDeclared();
+        long now = now();
+        Binding bound = binding;
+        if (bound != null && now >= bound.from && now < bound.to) {
+            long value = bound.counter.tryNext();
+            if (value != Counter.NONE) {
+                return bound.printer.print(value);
+            }
+        }
+        return waitForSerial(now);
+    }
+
+    private String waitForSerial(long now) {
+        Drawn drawn = draw(now, 1, sequence.sizing.max());
+        return drawn.printer.print(drawn.ranges.get(0).first());
+    }
+
+    @Override
+    public List<String> nextBatch(int count) {
+        sequence.checkDeclared();
+        Drawn drawn = draw(now(), Inputs.count(sequence.name, count), sequence.sizing.max());
+        return serials(drawn.ranges, count, drawn.printer);
+    }
+
+    @Override
+    public void advanceTo(long value) {
+        checkedAdvance(value);
+        long now = now();
+        Deadline deadline = family.background.deadline();
+        boolean done = false;
+        while (!done) {
+            done = bind(now).counter.advanceTo(value, deadline);
+        }
+    }
+
+    private long now() {
+        return clock == null ? 0 : clock.millis();
+    }
+
+    private Drawn draw(long now, int count, long max) {
+        Deadline deadline = null;
+        while (true) {
+            Binding bound = bind(now);
+            List<Range> ranges = bound.counter.tryTake(count, max);
+            if (ranges.isEmpty()) {
+                deadline = Objects.requireNonNullElseGet(deadline, family.background::deadline);
+                ranges = bound.counter.take(count, max, deadline);
+            }
+            if (!ranges.isEmpty()) {
+                return new Drawn(bound.printer, ranges);
+            }
+        }
+    }
+
+    private Binding bind(long now) {
+        Binding old = binding;
+        if (old != null && now >= old.from && now < old.to && !old.counter.isRetired()) {
+            return old;
+        }
+        Moment moment = moment(now);
+        Printer printer = sequence.format.printer(allValues(), moment.time());
+        CounterKey key = key(moment.time());
+        Counter counter = old != null && old.counter.key().equals(key) && !old.counter.isRetired()
+                ? old.counter
+                : family.counter(key, old == null ? null : old.counter);
+        Binding fresh = new Binding(counter, printer, moment.from(), moment.to());
+        binding = fresh;
+        if (sequence.numeric) {
+            numbers = counter;
+        }
+        if (date == null && (old == null || old.counter != counter)) {
+            family.bound(this, counter);
+        }
+        return fresh;
+    }
+
+    /** Whether the view has no live counter. */
+    boolean isUnbound() {
+        Binding bound = binding;
+        return bound == null || bound.counter.isRetired();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.numerator;
+
+import dev.numerator.serial.Alphabet;
+import dev.numerator.serial.CheckDigit;
+import dev.numerator.serial.Reset;
+import java.time.MonthDay;
+import java.time.ZoneId;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of one declared sequence: {@code SequenceDefinition.named("order").pattern("ORD-{seq:6}")}. Immutable:
+ * each method returns a copy. Null stands for the default. {@link SequenceCatalog} validates the settings.
+ */
+public final class SequenceDefinition implements Cloneable {
+
+    final String name;
+
+    @Nullable
+    SequenceType type;
+
+    @Nullable
+    String pattern;
+
+    @Nullable
+    Long start;
+
+    @Nullable
+    Long step;
+
+    @Nullable
+    Long maxStep;
+
+    @Nullable
+    Reset reset;
+
+    @Nullable
+    MonthDay fiscalYearStart;
+
+    @Nullable
+    ZoneId zone;
+
+    @Nullable
+    Overflow overflow;
+
+    @Nullable
+    Alphabet alphabet;
+
+    @Nullable
+    CheckDigit check;
+
+    @Nullable
+    String scrambleKey;
+
+    private SequenceDefinition(String name) {
+        this.name = name;
+    }
+
+    /** A sequence with default settings, which prints its bare number. */
+    public static SequenceDefinition named(String name) {
+        return new SequenceDefinition(Inputs.name(name));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Where the numbers come from. Default: segment. */
+    public SequenceDefinition type(@Nullable SequenceType type) {
+        return copy(d -> d.type = type);
+    }
+
+    /** Text with {@code {seq:N}}, {@code {date:...}}, {@code {fy}}, {@code {check}} and variables. */
+    public SequenceDefinition pattern(@Nullable String pattern) {
+        return copy(d -> d.pattern = pattern);
+    }
+
+    /** The lowest value of each counter. Default: 1. */
+    public SequenceDefinition start(@Nullable Long start) {
+        return copy(d -> d.start = start);
+    }
+
+    /** The smallest range to reserve. Default: 100, or a 10,000th of a fixed width's capacity if that is less. */
+    public SequenceDefinition step(@Nullable Long step) {
+        return copy(d -> d.step = step);
+    }
+
+    /** The largest range to reserve ahead of demand. Default: no limit. */
+    public SequenceDefinition maxStep(@Nullable Long maxStep) {
+        return copy(d -> d.maxStep = maxStep);
+    }
+
+    /** When the counter restarts. Default: with the finest period that the pattern shows. */
+    public SequenceDefinition reset(@Nullable Reset reset) {
+        return copy(d -> d.reset = reset);
+    }
+
+    /** The first day of the fiscal year. */
+    public SequenceDefinition fiscalYearStart(@Nullable MonthDay fiscalYearStart) {
+        return copy(d -> d.fiscalYearStart = fiscalYearStart);
+    }
+
+    /** The zone of the printed date. Default: the catalog's. */
+    public SequenceDefinition zone(@Nullable ZoneId zone) {
+        return copy(d -> d.zone = zone);
+    }
+
+    /** What happens when the number outgrows its width. Default: fail. */
+    public SequenceDefinition overflow(@Nullable Overflow overflow) {
+        return copy(d -> d.overflow = overflow);
+    }
+
+    /** The digits of {@code {seq}}. Default: decimal. */
+    public SequenceDefinition alphabet(@Nullable Alphabet alphabet) {
+        return copy(d -> d.alphabet = alphabet);
+    }
+
+    /** The scheme of {@code {check}}. Default: Luhn. */
+    public SequenceDefinition check(@Nullable CheckDigit check) {
+        return copy(d -> d.check = check);
+    }
+
+    /** A secret of 16 characters or more that turns the counter into a code which hides volume. */
+    public SequenceDefinition scrambleKey(@Nullable String scrambleKey) {
+        return copy(d -> d.scrambleKey = scrambleKey);
+    }
+
+    private SequenceDefinition copy(Consumer<SequenceDefinition> change) {
+        try {
+            SequenceDefinition copy = (SequenceDefinition) clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+}

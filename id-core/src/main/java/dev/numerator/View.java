@@ -1,0 +1,175 @@
+package dev.numerator;
+
+import dev.numerator.serial.Printer;
+import dev.numerator.serial.SerialFormat;
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Range;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What all handles share, wherever their numbers come from: variables, the document's date, padding and parsing. */
+abstract class View implements Sequence {
+
+    /** The printer of {@code next(name, length)}, and the largest value that fits. */
+    record Padding(Printer printer, long max) {}
+
+    final CompiledSequence sequence;
+    final @Nullable LocalDate date;
+
+    /** In the pattern's order; null where not yet set. */
+    final @Nullable String[] values;
+
+    // Built on demand. A lost race only builds it again.
+    private @Nullable Padding @Nullable [] paddings;
+
+    View(CompiledSequence sequence, @Nullable String[] values, @Nullable LocalDate date) {
+        this.sequence = sequence;
+        this.values = values;
+        this.date = date;
+    }
+
+    /** A view of the same sequence. */
+    abstract View view(@Nullable String[] values, @Nullable LocalDate date);
+
+    /** The next bare number, if it is at most {@code max}; otherwise it fails and uses up none. */
+    abstract long nextUpTo(long max);
+
+    /** The existing view that {@link #with} would give, if there is one that is quicker than a new one. */
+    @Nullable
+    View known(int variable, String value) {
+        return null;
+    }
+
+    @Override
+    public final Sequence with(String variable, String value) {
+        List<String> variables = sequence.format.variables();
+        int index = variables.indexOf(Inputs.given(sequence.name, "the variable's name", variable));
+        if (index < 0) {
+            throw new SequenceException(
+                    sequence.name,
+                    "its pattern " + sequence.format.notation().pattern() + " has no variable {"
+                            + variable.substring(0, Math.min(variable.length(), Inputs.MAX_VALUE_LENGTH)) + "}.");
+        }
+        View known = value == null ? null : known(index, value);
+        if (known != null) {
+            return known;
+        }
+        sequence.format.checkValue(index, Inputs.value(sequence.name, variable, value));
+        return view(valuesWith(index, value), date);
+    }
+
+    final @Nullable String[] valuesWith(int index, @Nullable String value) {
+        @Nullable String[] changed = values.clone();
+        changed[index] = value;
+        return changed;
+    }
+
+    @Override
+    public final Sequence on(LocalDate date) {
+        sequence.checkDated();
+        return view(values, Inputs.given(sequence.name, "the date", date));
+    }
+
+    @Override
+    public final Serial parse(String text) {
+        return sequence.parse(text);
+    }
+
+    final String nextPadded(int length) {
+        @Nullable Padding[] known = paddings;
+        Padding padding = known != null && length >= 0 && length < known.length ? known[length] : null;
+        if (padding == null) {
+            padding = pad(length);
+        }
+        return padding.printer.print(nextUpTo(padding.max));
+    }
+
+    private Padding pad(int length) {
+        SerialFormat format = sequence.padded(length);
+        Padding padding = new Padding(
+                format.printer(List.of(), LocalDateTime.MIN), Math.min(format.max(), sequence.sizing.max()));
+        @Nullable Padding[] known = paddings;
+        @Nullable
+        Padding[] more =
+                known == null ? new Padding[length + 1] : Arrays.copyOf(known, Math.max(known.length, length + 1));
+        more[length] = padding;
+        paddings = more;
+        return padding;
+    }
+
+    /** The values of all variables, which must be set. */
+    final List<String> allValues() {
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] == null) {
+                String variable = sequence.format.variables().get(i);
+                throw new SequenceException(
+                        sequence.name,
+                        "the variable {" + variable + "} has no value. Call with(\"" + variable + "\", value) first.");
+            }
+        }
+        return IntStream.range(0, values.length)
+                .mapToObj(i -> Objects.requireNonNull(values[i]))
+                .toList();
+    }
+
+    final Moment moment(long now) {
+        return date != null ? Moment.of(date) : Moment.at(now, sequence.zone, sequence.format.tick());
+    }
+
+    final CounterKey key(LocalDateTime time) {
+        String scope = sequence.format.scope(allValues());
+        if (scope.length() > CounterKey.MAX_SCOPE) {
+            throw new SequenceException(
+                    sequence.name,
+                    "its variables are too long: together over " + CounterKey.MAX_SCOPE + " characters.");
+        }
+        return new CounterKey(
+                sequence.name, scope, sequence.format.periodOf(time).label());
+    }
+
+    final long checkedAdvance(long value) {
+        if (value < 0 || value > sequence.sizing.max()) {
+            throw new SequenceException(
+                    sequence.name,
+                    "advanceTo needs a value from 0 to " + sequence.sizing.max() + ", but got " + value + ".");
+        }
+        return value;
+    }
+
+    static long[] numbers(List<Range> ranges, int count) {
+        long[] numbers = new long[count];
+        int at = 0;
+        for (Range range : ranges) {
+            long value = range.after();
+            long stride = range.stride();
+            for (int end = at + (int) range.count(); at < end; at++) {
+                value += stride;
+                numbers[at] = value;
+            }
+        }
+        return numbers;
+    }
+
+    static List<String> serials(List<Range> ranges, int count, Printer printer) {
+        List<String> serials = new ArrayList<>(count);
+        for (Range range : ranges) {
+            long value = range.after();
+            for (int left = (int) range.count(); left > 0; left--) {
+                value += range.stride();
+                serials.add(printer.print(value));
+            }
+        }
+        return serials;
+    }
+
+    @Override
+    public final String toString() {
+        return "Sequence '" + sequence.name + "'";
+    }
+}

@@ -1,0 +1,82 @@
+package dev.numerator.segment;
+
+import dev.numerator.store.Range;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+
+/**
+ * The values that callers may take without a lock. It ends at the end of a range or at the prefetch mark, so one
+ * comparison stands for both.
+ *
+ * <p>A position is issued by whoever moves the cursor over it. {@link #seal} moves it over all that remain.
+ */
+final class Window {
+
+    private static final VarHandle CURSOR;
+
+    static {
+        try {
+            CURSOR = MethodHandles.lookup().findVarHandle(Window.class, "cursor", long.class);
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    static final Window CLOSED = new Window(new Range(0, 0, 1), 0);
+
+    /** Keeps the cursor far from overflow, however many callers overshoot. */
+    static final long MAX_SIZE = 1L << 60;
+
+    /** Calls with a lower maximum must take the slow path, which checks it and narrows the counter's width. */
+    final long width;
+
+    private final long first;
+    private final long size;
+    private final long stride;
+
+    // The cursor has a cache line to itself, so that reading the fields above costs nothing under contention.
+    @SuppressWarnings("unused")
+    private long p1, p2, p3, p4, p5, p6, p7;
+
+    private volatile long cursor;
+
+    @SuppressWarnings("unused")
+    private long q1, q2, q3, q4, q5, q6, q7;
+
+    Window(Range range, long width) {
+        this.first = range.first();
+        this.size = range.count();
+        this.stride = range.stride();
+        this.width = width;
+    }
+
+    /** The next value, or {@link Counter#NONE}. */
+    long next() {
+        long position = (long) CURSOR.getAndAdd(this, 1L);
+        return position < size ? first + position * stride : Counter.NONE;
+    }
+
+    /** The next {@code count} values, or none. */
+    List<Range> next(int count) {
+        long position = cursor;
+        while (position + count <= size) {
+            long seen = (long) CURSOR.compareAndExchange(this, position, position + count);
+            if (seen == position) {
+                return List.of(new Range(first + (position - 1) * stride, count, (int) stride));
+            }
+            position = seen;
+        }
+        return List.of();
+    }
+
+    /** How many values have been issued so far. */
+    long issued() {
+        return Math.min(cursor, size);
+    }
+
+    /** Ends the window, and returns how many values it issued. Call it once. */
+    long seal() {
+        return Math.min((long) CURSOR.getAndSet(this, size), size);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.numerator.serial;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.bouncycastle.crypto.digests.SHA256Digest;
+import org.bouncycastle.crypto.engines.AESEngine;
+import org.bouncycastle.crypto.fpe.FPEFF1Engine;
+import org.bouncycastle.crypto.params.FPEParameters;
+import org.bouncycastle.crypto.params.KeyParameter;
+
+/**
+ * FF1 (NIST SP 800-38G) over the digits of one alphabet: a permutation of the texts of each width, so codes cannot
+ * collide. How the AES key and the fingerprint derive from the secret is a stored format.
+ */
+final class Scrambler {
+
+    /** The smallest domain for which FF1 is approved. */
+    static final long SMALLEST_DOMAIN = 1_000_000;
+
+    private final KeyParameter key;
+    private final Alphabet alphabet;
+
+    Scrambler(byte[] aesKey, Alphabet alphabet) {
+        this.key = new KeyParameter(aesKey);
+        this.alphabet = alphabet;
+    }
+
+    static Scrambler of(String secret, Alphabet alphabet) {
+        return new Scrambler(hash("key:" + secret), alphabet);
+    }
+
+    /** Tells two secrets apart without revealing either. */
+    static String fingerprint(String secret) {
+        return HexFormat.of().formatHex(hash("fingerprint:" + secret), 0, 8);
+    }
+
+    /** Encrypts or decrypts the digits. Each tweak gives another permutation. */
+    String apply(boolean encrypt, String digits, byte[] tweak) {
+        byte[] block = new byte[digits.length()];
+        for (int i = 0; i < block.length; i++) {
+            block[i] = (byte) alphabet.valueOf(digits.charAt(i));
+        }
+        FPEFF1Engine engine = new FPEFF1Engine(AESEngine.newInstance());
+        engine.init(encrypt, new FPEParameters(key, alphabet.radix, tweak));
+        byte[] result = Arrays.copyOf(block, block.length);
+        engine.processBlock(block, 0, block.length, result, 0);
+        for (int i = 0; i < result.length; i++) {
+            result[i] = (byte) alphabet.digits.charAt(result[i]);
+        }
+        return new String(result, StandardCharsets.ISO_8859_1);
+    }
+
+    private static byte[] hash(String text) {
+        byte[] input = text.getBytes(StandardCharsets.UTF_8);
+        SHA256Digest digest = new SHA256Digest();
+        digest.update(input, 0, input.length);
+        byte[] hash = new byte[digest.getDigestSize()];
+        digest.doFinal(hash, 0);
+        return hash;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.numerator.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of the table: a counter, a snowflake worker, or a record such as a sequence's definitions.
+ *
+ * @param key the primary key
+ * @param highWater the highest value, or a worker's highest timestamp, that may have been used
+ * @param version rises with every write
+ * @param suspendedThrough if set, the counter is refused until {@code highWater} is above it
+ * @param expiresAt when a worker's lease ends, in epoch milliseconds by the database's clock; otherwise 0
+ * @param details a record's text, or a worker's holder
+ */
+public record Row(
+        CounterKey key,
+        long highWater,
+        long version,
+        @Nullable Long suspendedThrough,
+        long expiresAt,
+        @Nullable String details) {
+
+    /** The stored format that this release reads and writes. A store must refuse a row of a later one. */
+    public static final int FORMAT_VERSION = 1;
+
+    /** Stands for a row that is not in the table. Stored rows have a version of 1 or more. */
+    public static Row absent(CounterKey key) {
+        return new Row(key, -1, 0, null, 0, null);
+    }
+
+    /** The next version, with another high water mark. */
+    public Row withHighWater(long value) {
+        return new Row(key, value, version + 1, suspendedThrough, expiresAt, details);
+    }
+
+    /** The next version, with other details. */
+    public Row withDetails(String text) {
+        return new Row(key, highWater, version + 1, suspendedThrough, expiresAt, text);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.numerator.table;
+
+import dev.numerator.SequenceSuspendedException;
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Definition;
+import dev.numerator.store.Range;
+import dev.numerator.store.RangeRequest;
+import dev.numerator.store.RangeSource;
+import dev.numerator.store.Row;
+import dev.numerator.store.RowStore;
+
+/**
+ * One node's dealings with one counter's row.
+ *
+ * <p>No value above the row's high water mark has been issued. The mark falls only when a node gives back what it
+ * reserved in an unbroken run of its own versions that ends with the current one. So it never falls below what another
+ * node wrote, and a node that finds it below its own last write knows that the row was set back.
+ */
+final class CounterRow implements RangeSource {
+
+    private final RowStore store;
+    private final DefinitionHistory history;
+    private final CounterKey key;
+    private final Definition definition;
+
+    /** This node's last committed write. */
+    private Row written;
+
+    /** The lowest mark to which this node may give back. */
+    private long runStart;
+
+    CounterRow(RowStore store, DefinitionHistory history, CounterKey key, Definition definition) {
+        this.store = store;
+        this.history = history;
+        this.key = key;
+        this.definition = definition;
+        this.written = Row.absent(key);
+    }
+
+    @Override
+    public synchronized Range reserve(RangeRequest request) {
+        RowChange change = history.recordWith(
+                definition,
+                rows -> RowChange.apply(rows, key, stored -> {
+                    Row row = suspendIfSetBack(stored);
+                    Range range = request.grant(row.highWater(), 1, 0);
+                    return isSuspended(row) || range.count() == 0 ? row : row.withHighWater(range.last());
+                }));
+        refuseIfSuspended(change.after());
+        Range range = request.grant(change.before().highWater(), 1, 0);
+        if (range.count() > 0) {
+            remember(change);
+        }
+        return range;
+    }
+
+    @Override
+    public synchronized void advanceTo(long value) {
+        // The version rises even if the mark stays, which keeps other nodes from giving back below the value.
+        RowChange change = store.inTransaction(rows -> RowChange.apply(rows, key, stored -> {
+            Row row = suspendIfSetBack(stored);
+            Row raised = row.withHighWater(Math.max(row.highWater(), value));
+            return isSuspended(raised) ? row : raised;
+        }));
+        refuseIfSuspended(change.after());
+        remember(change);
+        runStart = Math.max(runStart, value);
+    }
+
+    @Override
+    public synchronized void giveBack(long lastUsed) {
+        long mark = Math.max(lastUsed, runStart);
+        if (mark < written.highWater()) {
+            store.inTransaction(
+                    rows -> RowChange.apply(rows, key, row -> row.equals(written) ? row.withHighWater(mark) : row));
+        }
+    }
+
+    private void remember(RowChange change) {
+        if (!change.before().equals(written)) {
+            runStart = change.before().highWater();
+        }
+        Long lifted = change.after().suspendedThrough();
+        if (lifted != null) {
+            runStart = Math.max(runStart, lifted + 1);
+        }
+        written = change.after();
+    }
+
+    private Row suspendIfSetBack(Row row) {
+        Long known = row.suspendedThrough();
+        if (row.highWater() >= written.highWater() || (known != null && known >= written.highWater())) {
+            return row;
+        }
+        return new Row(key, row.highWater(), row.version() + 1, written.highWater(), 0, null);
+    }
+
+    private static boolean isSuspended(Row row) {
+        Long through = row.suspendedThrough();
+        return through != null && row.highWater() <= through;
+    }
+
+    private void refuseIfSuspended(Row row) {
+        Long through = row.suspendedThrough();
+        if (through != null && isSuspended(row)) {
+            throw new SequenceSuspendedException(
+                    key.name(),
+                    through,
+                    "the counter" + key.qualifier() + " is suspended: its row was set back or deleted, as by a restore,"
+                            + " after values up to " + through
+                            + " had been reserved. Other nodes may have reserved more."
+                            + " Call advanceTo with a value above " + through
+                            + " and above all values in use, or run, with"
+                            + " such a value: " + store.advanceStatement(key, through + 1));
+        }
+    }
+}

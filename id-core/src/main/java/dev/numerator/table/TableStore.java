@@ -1,0 +1,35 @@
+package dev.numerator.table;
+
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Definition;
+import dev.numerator.store.RangeSource;
+import dev.numerator.store.RangeStore;
+import dev.numerator.store.RowStore;
+import java.util.Collection;
+
+/** Counters and their definitions, kept in one table. */
+public final class TableStore implements RangeStore {
+
+    private final RowStore store;
+    private final DefinitionHistory history;
+
+    public TableStore(RowStore store) {
+        this.store = store;
+        this.history = new DefinitionHistory(store);
+    }
+
+    @Override
+    public void verify(Collection<? extends Definition> definitions) {
+        history.verify(definitions);
+    }
+
+    @Override
+    public void record(Definition definition) {
+        history.recordWith(definition, rows -> true);
+    }
+
+    @Override
+    public RangeSource open(CounterKey key, Definition definition) {
+        return new CounterRow(store, history, key, definition);
+    }
+}
