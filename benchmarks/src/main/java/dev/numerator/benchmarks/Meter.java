@@ -1,0 +1,80 @@
+package dev.numerator.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.Result;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs benchmarks through JMH in one-second iterations, each only once however many rows name it. */
+final class Meter {
+
+    private record Run(String benchmark, int threads) {}
+
+    private final Map<Run, Score> scores = new HashMap<>();
+    private final int forks;
+    private final int warmupSeconds;
+    private final int seconds;
+    private final VerboseMode verbosity;
+
+    Meter(int forks, int warmupSeconds, int seconds, boolean verbose) {
+        this.forks = forks;
+        this.warmupSeconds = warmupSeconds;
+        this.seconds = seconds;
+        this.verbosity = verbose ? VerboseMode.NORMAL : VerboseMode.SILENT;
+    }
+
+    Score score(String benchmark, int threads) {
+        return scores.computeIfAbsent(new Run(benchmark, threads), this::measure);
+    }
+
+    String method() {
+        return String.format(
+                Locale.ROOT,
+                "JMH, %d fork(s) of %d s after %d s of warm-up; Java %s on %d cores.",
+                forks,
+                seconds,
+                warmupSeconds,
+                System.getProperty("java.version"),
+                Runtime.getRuntime().availableProcessors());
+    }
+
+    private Score measure(Run run) {
+        System.err.println("Measuring " + run.benchmark() + " on " + run.threads() + " thread(s)");
+        Options options = new OptionsBuilder()
+                .include("^" + Pattern.quote(Meter.class.getPackageName() + "." + run.benchmark()) + "$")
+                .threads(run.threads())
+                .mode(Mode.Throughput)
+                .timeUnit(TimeUnit.MICROSECONDS)
+                .forks(forks)
+                .warmupIterations(warmupSeconds)
+                .warmupTime(TimeValue.seconds(1))
+                .measurementIterations(seconds)
+                .measurementTime(TimeValue.seconds(1))
+                .addProfiler(GCProfiler.class)
+                .shouldFailOnError(true)
+                .build();
+        try {
+            RunResult result =
+                    new Runner(options, OutputFormatFactory.createFormatInstance(System.err, verbosity)).runSingle();
+            Result<?> rate = result.getPrimaryResult();
+            Result<?> bytes = requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"));
+            return new Score(rate.getScore(), rate.getStatistics().getStandardDeviation(), bytes.getScore());
+        } catch (RunnerException e) {
+            throw new IllegalStateException(run.benchmark() + " failed; --verbose shows its output", e);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.numerator.benchmarks;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One comparison. Benchmarks are named {@code Class.method}, within this package.
+ *
+ * @param limit the physical limit, if there is one: coming close to it also meets the target
+ * @param targets for each number of threads, how many times the peer's rate ours must reach
+ * @param allocationFree whether ours must also allocate nothing
+ */
+record Row(
+        String name,
+        String ours,
+        String peer,
+        @Nullable String limit,
+        Map<Integer, Double> targets,
+        boolean allocationFree) {
+
+    private static final Map<Integer, Double> TWICE = Map.of(1, 2.0, 2, 2.0);
+
+    static final List<Row> ALL = List.of(
+            new Row(
+                    "`Sequence.nextLong()`",
+                    "NumeratorBenchmark.nextLong",
+                    "CosIdBenchmark.nextLong",
+                    "LimitBenchmark.atomicLong",
+                    TWICE,
+                    true),
+            new Row(
+                    "`nextLong(name)`",
+                    "NumeratorBenchmark.nextLongByName",
+                    "CosIdBenchmark.nextLongByName",
+                    "LimitBenchmark.atomicLong",
+                    TWICE,
+                    true),
+            new Row("padded to 12 digits", "NumeratorBenchmark.padded", "CosIdBenchmark.padded", null, TWICE, false),
+            new Row(
+                    "padded by name, `next(name, 12)`",
+                    "NumeratorBenchmark.paddedByName",
+                    "CosIdBenchmark.paddedByName",
+                    null,
+                    TWICE,
+                    false),
+            new Row(
+                    "prefix + date + padded",
+                    "NumeratorBenchmark.dated",
+                    "CosIdBenchmark.dated",
+                    null,
+                    Map.of(1, 4.0, 2, 2.5),
+                    false));
+}
