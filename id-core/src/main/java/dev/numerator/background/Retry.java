@@ -69,15 +69,13 @@ public final class Retry {
         }
     }
 
-    /** Ends the retries for good. Returns false if an attempt is in progress, which will finish. */
-    public synchronized boolean cancel() {
+    /** Ends the retries for good. An attempt in progress will finish. */
+    public synchronized void cancel() {
         cancelled = true;
-        if (phase == Phase.RUNNING) {
-            return false;
+        if (phase != Phase.RUNNING) {
+            phase = Phase.IDLE;
+            forgetFailure(false);
         }
-        phase = Phase.IDLE;
-        forgetFailure(false);
-        return true;
     }
 
     /** The last failure, until an attempt succeeds. */
@@ -123,7 +121,7 @@ public final class Retry {
     }
 
     private synchronized void succeeded() {
-        forgetFailure(!cancelled);
+        forgetFailure(true);
         phase = Phase.IDLE;
         if (startAgain) {
             queue();

@@ -56,7 +56,12 @@ public final class Counter {
     /** Limits the next request after the store has said that it cannot serve all waiters. */
     private long askAtMost = Long.MAX_VALUE;
 
+    /** A fetch is due, under way or waiting to be retried. */
     private boolean fetching;
+
+    /** The store is being called. If the counter is retired meanwhile, that call gives back. */
+    private boolean reserving;
+
     private volatile boolean retired;
     private volatile @Nullable Runnable onRetired;
 
@@ -181,7 +186,8 @@ public final class Counter {
             sealWindow();
             waiters.forEach(waiter -> waiter.answer().complete(List.of()));
             waiters.clear();
-            if (!fetching || fetch.cancel()) {
+            fetch.cancel();
+            if (!reserving) {
                 giveBack();
             }
         } finally {
@@ -254,7 +260,8 @@ public final class Counter {
         if (!fetching) {
             fetching = true;
             fetch.start();
-        } else if (!waiters.isEmpty()) {
+        }
+        if (!waiters.isEmpty()) {
             fetch.hurry();
         }
     }
@@ -290,9 +297,12 @@ public final class Counter {
     /** One attempt, on a background thread. If it throws, {@link Retry} runs it again. */
     private void fetch() {
         RangeRequest request = request();
+        if (request == null) {
+            return;
+        }
         Range range;
         try {
-            range = request == null ? null : source.reserve(request);
+            range = source.reserve(request);
         } catch (RuntimeException failure) {
             if (failed(failure)) {
                 throw failure;
@@ -308,10 +318,11 @@ public final class Counter {
             if (retired) {
                 return null;
             }
+            reserving = true;
             long held = stock.count() - window.issued();
             long needed = Math.min(
                     askAtMost, waiters.stream().mapToLong(Waiter::count).sum());
-            long wanted = Math.max(sizing.stepWithin(width), Math.min(target() - held + needed, sizing.maxStep()));
+            long wanted = Math.max(sizing.stepWithin(width), target() - held);
             askAtMost = Long.MAX_VALUE;
             long above = latest == null || latest.count() == 0 ? floor : Math.max(floor, latest.last());
             return new RangeRequest(needed, wanted, held, above, sizing.max(), width);
@@ -320,17 +331,16 @@ public final class Counter {
         }
     }
 
-    private void arrived(@Nullable Range range) {
+    private void arrived(Range range) {
         lock.lock();
         try {
             fetching = false;
+            reserving = false;
             sealWindow();
-            if (range != null) {
-                latest = range;
-                stock.add(range);
-                stock.discardUpTo(floor);
-            }
-            if (retired || range == null) {
+            latest = range;
+            stock.add(range);
+            stock.discardUpTo(floor);
+            if (retired) {
                 giveBack();
                 return;
             }
@@ -365,6 +375,7 @@ public final class Counter {
     private boolean failed(RuntimeException failure) {
         lock.lock();
         try {
+            reserving = false;
             if (failure instanceof SequenceSuspendedException) {
                 // Another node may have reserved the same values since the row was set back.
                 sealWindow();

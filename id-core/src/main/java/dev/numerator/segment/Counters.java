@@ -66,7 +66,7 @@ public final class Counters {
     private void sweep() {
         for (Counter counter : all()) {
             if (counter.wasUsed()) {
-                live.getIfPresent(counter.key());
+                var unused = live.getIfPresent(counter.key());
             }
         }
         live.cleanUp();

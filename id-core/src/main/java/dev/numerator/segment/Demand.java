@@ -26,7 +26,7 @@ record Demand(double recent, double span, double rate, long sampledAt) {
 
     /** With {@code issued} more values since the last sample; this same object if they are too few to tell a rate. */
     Demand sample(long issued, long now, long reserveMillis) {
-        double elapsed = Math.max(now - sampledAt, 0.1);
+        double elapsed = Math.max((double) (now - sampledAt), 0.1);
         double fade = Math.exp(-elapsed / Math.max(reserveMillis, SHORTEST_MEMORY));
         if (issued == 0 || issued * GROWTH < recent * fade) {
             return this;
