@@ -101,6 +101,12 @@ final class CompiledSequence {
         return format;
     }
 
+    /** One empty place per variable. */
+    @Nullable
+    String[] noValues() {
+        return new String[format.variables().size()];
+    }
+
     void checkNumber() {
         if (!numeric) {
             throw new SequenceException(

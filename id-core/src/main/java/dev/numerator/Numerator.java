@@ -3,12 +3,14 @@ package dev.numerator;
 import dev.numerator.background.Background;
 import dev.numerator.segment.Counters;
 import dev.numerator.store.Definition;
+import dev.numerator.store.GaplessStore;
 import dev.numerator.store.RangeStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@link SequenceGenerator} of one node. The Spring Boot starter builds it; without Spring:
@@ -30,6 +32,10 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
     /** How many counters a node keeps in memory, unless configured. */
     public static final int DEFAULT_MAX_COUNTERS = 50_000;
 
+    private static final String SEGMENT = "segment";
+    private static final String GAPLESS = "gapless";
+
+    private final boolean gaplessSharesTable;
     private final SequenceCatalog catalog;
     private final Clock clock;
     private final Background background;
@@ -41,14 +47,15 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
     private Numerator(Builder builder) {
         this.catalog = builder.catalog;
         this.clock = builder.clock;
+        this.gaplessSharesTable = builder.gapless != null && builder.gapless.sharesTable("");
         this.background = new Background(builder.timeout);
         this.counters = new Counters(builder.store, background, clock, builder.reserve, builder.maxCounters);
         try {
             List<Definition> definitions = new ArrayList<>();
             for (CompiledSequence sequence : catalog.declared()) {
-                Definition definition = definition(sequence);
-                definitions.add(definition);
-                byName.put(sequence.name, root(sequence, definition));
+                View root = sequence.type == SequenceType.GAPLESS ? gapless(sequence, builder) : segment(sequence);
+                definitions.add(root.definition());
+                byName.put(sequence.name, root);
             }
             builder.store.verify(definitions);
         } catch (RuntimeException e) {
@@ -84,23 +91,37 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
 
     private View view(String name) {
         View view = name == null ? null : byName.get(name);
-        return view != null ? view : undeclared(name);
+        return view != null ? view : segment(catalog.get(name));
     }
 
-    private View undeclared(String name) {
-        CompiledSequence sequence = catalog.get(name);
-        return root(sequence, definition(sequence));
-    }
-
-    private Definition definition(CompiledSequence sequence) {
-        return new RecordedDefinition(sequence.name, "segment", List.of(), sequence.format.notation());
-    }
-
-    private View root(CompiledSequence sequence, Definition definition) {
-        String[] noValues = new String[sequence.format.variables().size()];
+    private View segment(CompiledSequence sequence) {
+        // Going back from gapless is safe only if that moved the same rows, as it did in the application's database.
+        List<String> same = gaplessSharesTable ? List.of(GAPLESS) : List.of();
+        Definition definition = new RecordedDefinition(sequence.name, SEGMENT, same, sequence.format.notation());
         ConcurrentHashMap<Object, View> index = sequence.declared ? new ConcurrentHashMap<>() : byName;
-        return new SegmentView(
-                new SegmentViews(sequence, definition, counters, background, clock, index), noValues, null);
+        SegmentViews family = new SegmentViews(sequence, definition, counters, background, clock, index);
+        return new SegmentView(family, sequence.noValues(), null);
+    }
+
+    private View gapless(CompiledSequence sequence, Builder builder) {
+        if (builder.gapless == null) {
+            throw SequenceConfigurationException.of(
+                    sequence.name,
+                    "type",
+                    GAPLESS,
+                    "needs the database in which the caller's transactions run, and there is none",
+                    "Give the application a DataSource, or use type: segment");
+        }
+        GaplessStore.Series series = builder.gapless.series(sequence.name);
+        String place = series.place();
+        Definition definition = new RecordedDefinition(
+                sequence.name,
+                place.isEmpty() ? GAPLESS : GAPLESS + ":" + place,
+                builder.gapless.sharesTable(place) ? List.of(SEGMENT) : List.of(),
+                sequence.format.notation());
+        GaplessView.Family family =
+                new GaplessView.Family(sequence, series, definition, builder.store, background, clock);
+        return new GaplessView(family, sequence.noValues(), null);
     }
 
     /** Stops issuing, gives unused numbers back for up to the timeout, and ends the node's threads. */
@@ -116,6 +137,7 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
 
         private final RangeStore store;
         private final SequenceCatalog catalog;
+        private @Nullable GaplessStore gapless;
         private Clock clock = Clock.systemUTC();
         private Duration timeout = DEFAULT_TIMEOUT;
         private Duration reserve = DEFAULT_RESERVE;
@@ -124,6 +146,12 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
         private Builder(RangeStore store, SequenceCatalog catalog) {
             this.store = store;
             this.catalog = catalog;
+        }
+
+        /** Where gapless series live. Needed only if the catalog declares one. */
+        public Builder gapless(@Nullable GaplessStore gapless) {
+            this.gapless = gapless;
+            return this;
         }
 
         /** The clock for dates and for measuring demand. Its zone is not used. */

@@ -4,6 +4,7 @@ import dev.numerator.background.Deadline;
 import dev.numerator.segment.Counter;
 import dev.numerator.serial.Printer;
 import dev.numerator.store.CounterKey;
+import dev.numerator.store.Definition;
 import dev.numerator.store.Range;
 import java.time.Clock;
 import java.time.LocalDate;
@@ -37,6 +38,11 @@ final class SegmentView extends View {
         super(family.sequence, values, date);
         this.family = family;
         this.clock = date == null && sequence.format.tick() != null ? family.clock : null;
+    }
+
+    @Override
+    Definition definition() {
+        return family.definition;
     }
 
     @Override

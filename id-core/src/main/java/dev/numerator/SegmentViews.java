@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class SegmentViews {
 
     final CompiledSequence sequence;
+    final Definition definition;
     final Background background;
     final Clock clock;
 
-    private final Definition definition;
     private final Counters counters;
 
     /** By the variables' values for a declared sequence; by name, and shared by all, for an undeclared one. */

@@ -3,6 +3,7 @@ package dev.numerator;
 import dev.numerator.serial.Printer;
 import dev.numerator.serial.SerialFormat;
 import dev.numerator.store.CounterKey;
+import dev.numerator.store.Definition;
 import dev.numerator.store.Range;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -33,6 +34,8 @@ abstract class View implements Sequence {
         this.values = values;
         this.date = date;
     }
+
+    abstract Definition definition();
 
     /** A view of the same sequence. */
     abstract View view(@Nullable String[] values, @Nullable LocalDate date);

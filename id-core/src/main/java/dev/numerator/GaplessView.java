@@ -1,0 +1,123 @@
+package dev.numerator;
+
+import dev.numerator.background.Background;
+import dev.numerator.background.Deadline;
+import dev.numerator.serial.Printer;
+import dev.numerator.store.Definition;
+import dev.numerator.store.GaplessStore;
+import dev.numerator.store.Range;
+import dev.numerator.store.RangeStore;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A handle on a gapless series. Nothing is held in memory, and all that can fail is checked before the counter moves. */
+final class GaplessView extends View {
+
+    /** What the views of one series share. */
+    static final class Family {
+
+        private final CompiledSequence sequence;
+        private final GaplessStore.Series series;
+        private final Definition definition;
+        private final RangeStore store;
+        private final Background background;
+        private final Clock clock;
+        private volatile boolean recorded;
+
+        Family(
+                CompiledSequence sequence,
+                GaplessStore.Series series,
+                Definition definition,
+                RangeStore store,
+                Background background,
+                Clock clock) {
+            this.sequence = sequence;
+            this.series = series;
+            this.definition = definition;
+            this.store = store;
+            this.background = background;
+            this.clock = clock;
+        }
+
+        /**
+         * Commits the definition before the first number. In the caller's transaction, its row would stay locked and
+         * make every tenant wait for the first one.
+         */
+        private void record(Deadline deadline) {
+            if (!recorded) {
+                background.call(sequence.name, deadline, () -> store.record(definition));
+                recorded = true;
+            }
+        }
+    }
+
+    private final Family family;
+
+    GaplessView(Family family, @Nullable String[] values, @Nullable LocalDate date) {
+        super(family.sequence, values, date);
+        this.family = family;
+    }
+
+    @Override
+    Definition definition() {
+        return family.definition;
+    }
+
+    @Override
+    View view(@Nullable String[] values, @Nullable LocalDate date) {
+        return new GaplessView(family, values, date);
+    }
+
+    @Override
+    public long nextLong() {
+        return nextUpTo(sequence.sizing.max());
+    }
+
+    @Override
+    long nextUpTo(long max) {
+        sequence.checkNumber();
+        return take(time(), 1, max).first();
+    }
+
+    @Override
+    public long[] nextLongs(int count) {
+        sequence.checkNumber();
+        return numbers(List.of(take(time(), count, sequence.sizing.max())), count);
+    }
+
+    @Override
+    public String next() {
+        return nextBatch(1).get(0);
+    }
+
+    @Override
+    public List<String> nextBatch(int count) {
+        LocalDateTime time = time();
+        Printer printer = sequence.format.printer(allValues(), time);
+        return serials(List.of(take(time, count, sequence.sizing.max())), count, printer);
+    }
+
+    @Override
+    public void advanceTo(long value) {
+        family.series.advanceTo(
+                key(time()), checkedAdvance(value), family.background.deadline().nanosLeft());
+    }
+
+    private LocalDateTime time() {
+        return moment(family.clock.millis()).time();
+    }
+
+    private Range take(LocalDateTime time, int count, long max) {
+        Inputs.count(sequence.name, count);
+        family.series.checkCaller();
+        Deadline deadline = family.background.deadline();
+        family.record(deadline);
+        long last = family.series
+                .take(key(time), count, sequence.sizing.start() - 1, max, deadline.nanosLeft())
+                .orElseThrow(() -> SequenceExhaustedException.beyond(sequence.name, count, max));
+        return new Range(last - count, count, 1);
+    }
+}
