@@ -36,6 +36,12 @@
       <artifactId>HikariCP</artifactId>
     </dependency>
 
+    <!-- For one annotation, which Spring Boot 3.5 has in its core and Spring Boot 4 brings with every migration tool. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-sql</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.hibernate.orm</groupId>
       <artifactId>hibernate-core</artifactId>

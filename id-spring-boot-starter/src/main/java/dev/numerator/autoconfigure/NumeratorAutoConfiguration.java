@@ -1,0 +1,85 @@
+package dev.numerator.autoconfigure;
+
+import dev.numerator.Numerator;
+import dev.numerator.SequenceCatalog;
+import dev.numerator.SequenceGenerator;
+import dev.numerator.jdbc.JdbcRowStore;
+import dev.numerator.store.RangeStore;
+import dev.numerator.store.RowStore;
+import dev.numerator.table.TableStore;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.Objects;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+
+/**
+ * Provides the {@link SequenceGenerator}. An application's own bean replaces ours of the same type, and with it those
+ * that only ours needed: with a {@link RangeStore} of its own it needs no database.
+ */
+@AutoConfiguration
+@EnableConfigurationProperties(NumeratorProperties.class)
+public final class NumeratorAutoConfiguration {
+
+    private static final String ROW_STORE = "numeratorRowStore";
+    private static final String GENERATOR = "numeratorSequenceGenerator";
+
+    @Bean
+    @ConditionalOnMissingBean
+    SequenceCatalog numeratorSequenceCatalog(NumeratorProperties properties) {
+        return SequenceCatalog.of(
+                Objects.requireNonNullElseGet(properties.getZone(), ZoneId::systemDefault),
+                properties.getSequences().entrySet().stream()
+                        .map(entry -> entry.getValue().toDefinition(entry.getKey()))
+                        .toList());
+    }
+
+    @Bean(ROW_STORE)
+    @ConditionalOnMissingBean({RowStore.class, RangeStore.class, SequenceGenerator.class})
+    @DependsOnDatabaseInitialization
+    JdbcRowStore numeratorRowStore(
+            NumeratorProperties properties,
+            @NumeratorDataSource ObjectProvider<DataSource> marked,
+            ObjectProvider<DataSource> application,
+            ConfigurableListableBeanFactory beans) {
+        // A provider records no dependency, and an embedded database ends with its DataSource.
+        for (String dataSource : beans.getBeanNamesForType(DataSource.class, false, false)) {
+            beans.registerDependentBean(dataSource, ROW_STORE);
+        }
+        return StoreChoice.open(properties, marked, application);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean({RangeStore.class, SequenceGenerator.class})
+    RangeStore numeratorRangeStore(RowStore rows) {
+        return new TableStore(rows);
+    }
+
+    /** Never lazy, so that bad configuration stops start-up and no caller waits for the table. */
+    @Bean(GENERATOR)
+    @Lazy(false)
+    @ConditionalOnMissingBean(SequenceGenerator.class)
+    Numerator numeratorSequenceGenerator(
+            SequenceCatalog catalog, RangeStore store, NumeratorProperties properties, ObjectProvider<Clock> clock) {
+        return Numerator.builder(store, catalog)
+                .clock(clock.getIfUnique(Clock::systemUTC))
+                .timeout(properties.getTimeout())
+                .reserve(properties.getReserve())
+                .maxCounters(properties.getMaxCounters())
+                .build();
+    }
+
+    @Bean
+    @ConditionalOnBean(name = GENERATOR)
+    ShutdownOrder numeratorShutdownOrder(ConfigurableListableBeanFactory beans) {
+        return new ShutdownOrder(beans, GENERATOR);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.numerator.autoconfigure;
+
+import dev.numerator.SequenceConfigurationException;
+import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
+import org.springframework.boot.diagnostics.FailureAnalysis;
+
+/** Reports a refused setting without a stack trace. The exception holds no value for a secret. */
+final class NumeratorFailureAnalyzer extends AbstractFailureAnalyzer<SequenceConfigurationException> {
+
+    @Override
+    protected FailureAnalysis analyze(Throwable rootFailure, SequenceConfigurationException cause) {
+        String value = cause.getValue();
+        String description = "Numerator cannot start.\n\n    Property: " + oneLine(cause.getProperty())
+                + (value == null ? "" : "\n    Value: \"" + oneLine(value) + "\"")
+                + "\n    Reason: " + oneLine(cause.getProblem());
+        return new FailureAnalysis(description, oneLine(cause.getRemedy()) + ".", cause);
+    }
+
+    private static String oneLine(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
+    }
+}

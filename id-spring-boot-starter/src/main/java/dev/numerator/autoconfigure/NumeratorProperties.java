@@ -1,0 +1,132 @@
+package dev.numerator.autoconfigure;
+
+import dev.numerator.Numerator;
+import dev.numerator.jdbc.JdbcRowStore;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+
+/** The settings under {@code numerator}. */
+@ConfigurationProperties("numerator")
+public class NumeratorProperties {
+
+    /** Zone in which dates are printed and periods begin, such as Asia/Shanghai. Defaults to the JVM's. */
+    private @Nullable ZoneId zone;
+
+    /** Longest time that any call waits, from 10ms to 1h. */
+    private Duration timeout = Numerator.DEFAULT_TIMEOUT;
+
+    /** How much recent demand each counter holds in memory against an outage: 0, or from 1s to 24h. */
+    private Duration reserve = Numerator.DEFAULT_RESERVE;
+
+    /** Number of counters to keep in memory, at least 100. Beyond it the least used are evicted. */
+    private int maxCounters = Numerator.DEFAULT_MAX_COUNTERS;
+
+    /** Table that holds the counters, as "table" or "schema.table". It is created if it is missing. */
+    private String table = JdbcRowStore.DEFAULT_TABLE;
+
+    /** Database that holds the counters, if it is not the application's. */
+    private final Datasource datasource = new Datasource();
+
+    /** Declared sequences, by name. A name that is only used for plain or padded numbers needs no entry. */
+    private final Map<String, SequenceProperties> sequences = new LinkedHashMap<>();
+
+    public @Nullable ZoneId getZone() {
+        return zone;
+    }
+
+    public void setZone(@Nullable ZoneId zone) {
+        this.zone = zone;
+    }
+
+    public Duration getTimeout() {
+        return timeout;
+    }
+
+    public void setTimeout(Duration timeout) {
+        this.timeout = timeout;
+    }
+
+    public Duration getReserve() {
+        return reserve;
+    }
+
+    public void setReserve(Duration reserve) {
+        this.reserve = reserve;
+    }
+
+    public int getMaxCounters() {
+        return maxCounters;
+    }
+
+    public void setMaxCounters(int maxCounters) {
+        this.maxCounters = maxCounters;
+    }
+
+    public String getTable() {
+        return table;
+    }
+
+    public void setTable(String table) {
+        this.table = table;
+    }
+
+    public Datasource getDatasource() {
+        return datasource;
+    }
+
+    public Map<String, SequenceProperties> getSequences() {
+        return sequences;
+    }
+
+    /** The settings under {@code numerator.datasource}. */
+    public static class Datasource {
+
+        /** JDBC URL of the database that holds the counters. Defaults to the application's database. */
+        private @Nullable String url;
+
+        /** Login user name of that database. */
+        private @Nullable String username;
+
+        /** Login password of that database. */
+        private @Nullable String password;
+
+        /** Class name of the JDBC driver. Found by the URL by default. */
+        private @Nullable String driverClassName;
+
+        public @Nullable String getUrl() {
+            return url;
+        }
+
+        public void setUrl(@Nullable String url) {
+            this.url = url;
+        }
+
+        public @Nullable String getUsername() {
+            return username;
+        }
+
+        public void setUsername(@Nullable String username) {
+            this.username = username;
+        }
+
+        public @Nullable String getPassword() {
+            return password;
+        }
+
+        public void setPassword(@Nullable String password) {
+            this.password = password;
+        }
+
+        public @Nullable String getDriverClassName() {
+            return driverClassName;
+        }
+
+        public void setDriverClassName(@Nullable String driverClassName) {
+            this.driverClassName = driverClassName;
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package dev.numerator.autoconfigure;
+
+import dev.numerator.Overflow;
+import dev.numerator.SequenceConfigurationException;
+import dev.numerator.SequenceDefinition;
+import dev.numerator.SequenceType;
+import dev.numerator.serial.Alphabet;
+import dev.numerator.serial.CheckDigit;
+import dev.numerator.serial.Reset;
+import java.time.MonthDay;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The settings under {@code numerator.sequences.<name>}. */
+public class SequenceProperties {
+
+    private static final DateTimeFormatter MONTH_DAY = DateTimeFormatter.ofPattern("[--]M-d", Locale.ROOT);
+
+    /** Where the numbers come from. Defaults to segment. */
+    private @Nullable SequenceType type;
+
+    /** Text of a serial, such as "ORD-{date:yyyyMMdd}-{seq:6}". Defaults to the bare number. */
+    private @Nullable String pattern;
+
+    /** Lowest value of each counter. Defaults to 1. */
+    private @Nullable Long start;
+
+    /** Smallest range to reserve. Defaults to 100, or a 10,000th of a fixed width's capacity if that is less. */
+    private @Nullable Long step;
+
+    /** Largest range to reserve ahead of demand. Unlimited by default. */
+    private @Nullable Long maxStep;
+
+    /** When the counter restarts. Defaults to the finest period that the pattern shows. */
+    private @Nullable Reset reset;
+
+    /** First day of the fiscal year, as month and day: "04-01" is the first of April. */
+    private @Nullable String fiscalYearStart;
+
+    /** Zone of this sequence's dates. Defaults to numerator.zone. */
+    private @Nullable ZoneId zone;
+
+    /** What happens when the number outgrows its width. Defaults to fail. */
+    private @Nullable Overflow overflow;
+
+    /** Digits of {seq}. Defaults to decimal. */
+    private @Nullable Alphabet alphabet;
+
+    /** Scheme of {check}. Defaults to luhn. */
+    private @Nullable CheckDigit check;
+
+    /** Secret of 16 characters or more that turns the counter into a code which hides volume. */
+    private @Nullable String scrambleKey;
+
+    public @Nullable SequenceType getType() {
+        return type;
+    }
+
+    public void setType(@Nullable SequenceType type) {
+        this.type = type;
+    }
+
+    public @Nullable String getPattern() {
+        return pattern;
+    }
+
+    public void setPattern(@Nullable String pattern) {
+        this.pattern = pattern;
+    }
+
+    public @Nullable Long getStart() {
+        return start;
+    }
+
+    public void setStart(@Nullable Long start) {
+        this.start = start;
+    }
+
+    public @Nullable Long getStep() {
+        return step;
+    }
+
+    public void setStep(@Nullable Long step) {
+        this.step = step;
+    }
+
+    public @Nullable Long getMaxStep() {
+        return maxStep;
+    }
+
+    public void setMaxStep(@Nullable Long maxStep) {
+        this.maxStep = maxStep;
+    }
+
+    public @Nullable Reset getReset() {
+        return reset;
+    }
+
+    public void setReset(@Nullable Reset reset) {
+        this.reset = reset;
+    }
+
+    public @Nullable String getFiscalYearStart() {
+        return fiscalYearStart;
+    }
+
+    public void setFiscalYearStart(@Nullable String fiscalYearStart) {
+        this.fiscalYearStart = fiscalYearStart;
+    }
+
+    public @Nullable ZoneId getZone() {
+        return zone;
+    }
+
+    public void setZone(@Nullable ZoneId zone) {
+        this.zone = zone;
+    }
+
+    public @Nullable Overflow getOverflow() {
+        return overflow;
+    }
+
+    public void setOverflow(@Nullable Overflow overflow) {
+        this.overflow = overflow;
+    }
+
+    public @Nullable Alphabet getAlphabet() {
+        return alphabet;
+    }
+
+    public void setAlphabet(@Nullable Alphabet alphabet) {
+        this.alphabet = alphabet;
+    }
+
+    public @Nullable CheckDigit getCheck() {
+        return check;
+    }
+
+    public void setCheck(@Nullable CheckDigit check) {
+        this.check = check;
+    }
+
+    public @Nullable String getScrambleKey() {
+        return scrambleKey;
+    }
+
+    public void setScrambleKey(@Nullable String scrambleKey) {
+        this.scrambleKey = scrambleKey;
+    }
+
+    SequenceDefinition toDefinition(String name) {
+        return SequenceDefinition.named(name)
+                .type(type)
+                .pattern(pattern)
+                .start(start)
+                .step(step)
+                .maxStep(maxStep)
+                .reset(reset)
+                .fiscalYearStart(fiscalYearStart == null ? null : monthDay(name, fiscalYearStart))
+                .zone(zone)
+                .overflow(overflow)
+                .alphabet(alphabet)
+                .check(check)
+                .scrambleKey(scrambleKey);
+    }
+
+    private static MonthDay monthDay(String name, String text) {
+        try {
+            return MonthDay.parse(text.strip(), MONTH_DAY);
+        } catch (DateTimeParseException e) {
+            throw SequenceConfigurationException.of(
+                    name, "fiscal-year-start", text, "is not a month and a day", "Write 04-01 for the first of April");
+        }
+    }
+}

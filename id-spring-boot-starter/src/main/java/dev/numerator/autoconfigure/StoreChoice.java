@@ -1,0 +1,66 @@
+package dev.numerator.autoconfigure;
+
+import dev.numerator.SequenceConfigurationException;
+import dev.numerator.jdbc.JdbcRowStore;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.util.StringUtils;
+
+/** Picks the counters' database: the one named by properties or by a marked bean, or else the application's. */
+final class StoreChoice {
+
+    private static final String URL = "numerator.datasource.url";
+
+    private StoreChoice() {}
+
+    static JdbcRowStore open(
+            NumeratorProperties properties, ObjectProvider<DataSource> marked, ObjectProvider<DataSource> application) {
+        NumeratorProperties.Datasource own = properties.getDatasource();
+        String url = own.getUrl();
+        DataSource chosen = single(marked, "several DataSource beans are marked @NumeratorDataSource");
+        if (url != null && !url.isBlank()) {
+            if (chosen != null) {
+                throw refuse("is set, and there is also a @NumeratorDataSource bean", "Remove one of the two");
+            }
+            String driver = StringUtils.hasText(own.getDriverClassName()) ? own.getDriverClassName() : null;
+            return JdbcRowStore.open(
+                    url.strip(),
+                    own.getUsername(),
+                    own.getPassword(),
+                    driver,
+                    properties.getTable(),
+                    properties.getTimeout());
+        }
+        if (Stream.of(own.getUsername(), own.getPassword(), own.getDriverClassName())
+                .anyMatch(StringUtils::hasText)) {
+            throw refuse("is not set, but other settings under numerator.datasource are", "Set it, or remove them");
+        }
+        if (chosen == null) {
+            chosen = single(application, "the application has several DataSource beans, none of them primary");
+        }
+        if (chosen == null) {
+            throw refuse(
+                    "is not set, and the application has no DataSource in which to keep the counters",
+                    "Add spring-boot-starter-jdbc and a driver and set spring.datasource.url, or set " + URL);
+        }
+        return JdbcRowStore.open(chosen, properties.getTable(), properties.getTimeout());
+    }
+
+    private static @Nullable DataSource single(ObjectProvider<DataSource> candidates, String ambiguity) {
+        try {
+            return candidates.getIfAvailable();
+        } catch (NoUniqueBeanDefinitionException e) {
+            throw refuse(
+                    "no database can be chosen, because " + ambiguity + ": " + e.getBeanNamesFound(),
+                    "Mark exactly one with @NumeratorDataSource, or none and set " + URL);
+        }
+    }
+
+    /** A URL may hold a password, so it is not shown. */
+    private static SequenceConfigurationException refuse(String problem, String remedy) {
+        return new SequenceConfigurationException(null, URL, null, problem, remedy);
+    }
+}

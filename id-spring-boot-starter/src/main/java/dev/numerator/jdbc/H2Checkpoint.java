@@ -1,0 +1,50 @@
+package dev.numerator.jdbc;
+
+import dev.numerator.SequenceConfigurationException;
+import java.util.List;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** H2 writes a commit to its file some time later. A process killed in between would issue the range again. */
+final class H2Checkpoint {
+
+    private H2Checkpoint() {}
+
+    /** Whether commits need a checkpoint. Refuses a database whose commits cannot be made durable. */
+    static boolean isNeeded(JdbcTemplate jdbc) {
+        if (jdbc.queryForObject("SELECT DATABASE_PATH()", String.class) == null) {
+            return false;
+        }
+        try {
+            jdbc.execute("CHECKPOINT");
+            return true;
+        } catch (DataAccessException e) {
+            // H2 lists both the delay in force and one that was stored earlier, which need not be in force.
+            List<String> delays = jdbc.queryForList(
+                    "SELECT DISTINCT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'",
+                    String.class);
+            if (delays.equals(List.of("0"))) {
+                return false;
+            }
+            throw new SequenceConfigurationException(
+                    null,
+                    PrivatePool.PROPERTY,
+                    null,
+                    "H2 delays its writes and this account cannot run CHECKPOINT, so numbers would repeat after a crash: "
+                            + Failures.describe(e),
+                    "Use an account with admin rights, or have one open the database with ;WRITE_DELAY=0 in its URL");
+        }
+    }
+
+    /** Has the current transaction write its commit out, on the same connection, before it returns. */
+    static void afterCommit(JdbcTemplate jdbc) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+                jdbc.execute("CHECKPOINT");
+            }
+        });
+    }
+}

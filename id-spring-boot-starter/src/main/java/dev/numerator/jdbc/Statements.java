@@ -1,0 +1,51 @@
+package dev.numerator.jdbc;
+
+import dev.numerator.store.CounterKey;
+import java.util.Collections;
+
+/** The SQL for the rows of one table. Apart from the table's validated name, all text is passed as parameters. */
+final class Statements {
+
+    private static final String KEY = " WHERE name = ? AND scope_key = ? AND period_key = ?";
+
+    final String lock;
+    final String insert;
+    final String undoDuplicate;
+    final String update;
+    final String now;
+
+    private final Dialect dialect;
+    private final String table;
+    private final String select;
+
+    Statements(Dialect dialect, String table, int lockSeconds) {
+        this.dialect = dialect;
+        this.table = table;
+        String columns = "high_water, version, suspended_through, expires_at, details, name, scope_key, period_key,"
+                + " format_version";
+        this.select = "SELECT " + columns + " FROM " + table;
+        this.lock = select + KEY + dialect.forUpdate(lockSeconds);
+        this.insert = "INSERT INTO " + table + " (" + columns + ") VALUES (" + marks(9) + ")" + dialect.onDuplicate;
+        this.undoDuplicate = "UPDATE " + table + " SET version = version - 1" + KEY;
+        this.update = "UPDATE " + table
+                + " SET high_water = ?, version = ?, suspended_through = ?, expires_at = ?, details = ?" + KEY
+                + " AND version = ?";
+        this.now = "SELECT " + dialect.now;
+    }
+
+    String read(int scopes) {
+        return select + " WHERE name = ? AND scope_key IN (" + marks(scopes) + ")";
+    }
+
+    /** For an operator to run, so its values are literals. It never lowers the counter. */
+    String advance(CounterKey key, long value) {
+        return "UPDATE " + table + " SET high_water = GREATEST(high_water, " + value + "), version = version + 1"
+                + " WHERE name = " + dialect.literal(key.name())
+                + " AND scope_key = " + dialect.literal(key.scope())
+                + " AND period_key = " + dialect.literal(key.period());
+    }
+
+    private static String marks(int count) {
+        return String.join(", ", Collections.nCopies(count, "?"));
+    }
+}
