@@ -11,7 +11,10 @@ import org.springframework.context.annotation.Bean;
 /** Fills {@link GeneratedSerial} properties in every Hibernate persistence unit of the application. */
 @AutoConfiguration(afterName = "dev.numerator.autoconfigure.NumeratorAutoConfiguration")
 @ConditionalOnClass(
-        name = {"org.hibernate.integrator.spi.Integrator", "org.springframework.orm.jpa.AbstractEntityManagerFactoryBean"})
+        name = {
+            "org.hibernate.integrator.spi.Integrator",
+            "org.springframework.orm.jpa.AbstractEntityManagerFactoryBean"
+        })
 @ConditionalOnBean({SequenceGenerator.class, SequenceCatalog.class})
 public final class NumeratorEntityAutoConfiguration {
 

@@ -1,0 +1,157 @@
+package dev.numerator.entity;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.numerator.SequenceCatalog;
+import dev.numerator.SequenceConfigurationException;
+import dev.numerator.SequenceDefinition;
+import java.io.ByteArrayOutputStream;
+import java.lang.annotation.Annotation;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SerialFieldsTest {
+
+    private final SerialFields fields = new SerialFields(
+            SequenceCatalog.of(
+                    ZoneOffset.UTC,
+                    List.of(
+                            SequenceDefinition.named("daily").pattern("D{date:yyyyMMdd}-{seq:6}"),
+                            SequenceDefinition.named("tenant").pattern("T-{tenant}-{seq:6}"))),
+            () -> {
+                throw new AssertionError("Checking a class needs no generator");
+            });
+
+    static Stream<Arguments> mistakes() {
+        return Stream.of(
+                arguments(WrongType.class, "its type is java.lang.Integer"),
+                arguments(Static.class, "it is static"),
+                arguments(PaddedNumber.class, "cannot be padded"),
+                arguments(TooShort.class, "64"),
+                arguments(TooLong.class, "65"),
+                arguments(Undeclared.class, "not declared"),
+                arguments(BlankName.class, "blank"),
+                arguments(RepeatingNumber.class, "bare numbers repeat"),
+                arguments(RepeatingPadded.class, "bare numbers repeat"),
+                arguments(WithVariable.class, "[tenant]"),
+                arguments(NoGetter.class, "not a getter"),
+                arguments(NoSetter.class, "Add a setter"),
+                arguments(Twice.class, "annotated twice"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("mistakes")
+    void aMistakeNamesTheClassTheFieldAndTheCause(Class<?> type, String cause) {
+        assertThatThrownBy(() -> fields.of(type))
+                .isInstanceOf(SequenceConfigurationException.class)
+                .hasMessageContaining(type.getName() + ".code")
+                .hasMessageContaining(cause);
+    }
+
+    @Test
+    void theAnnotationCompilesAndLoadsWithoutHibernate(@TempDir Path directory) throws Exception {
+        URL starter =
+                GeneratedSerial.class.getProtectionDomain().getCodeSource().getLocation();
+        Path source = Files.writeString(
+                directory.resolve("Plain.java"),
+                "class Plain { @dev.numerator.entity.GeneratedSerial(\"n\") Long id; }");
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(null, output, output, "-cp", Path.of(starter.toURI()).toString(), source.toString());
+        assertThat(status).as("%s", output).isZero();
+
+        URL[] path = {starter, directory.toUri().toURL()};
+        try (URLClassLoader loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
+            Annotation[] found =
+                    loader.loadClass("Plain").getDeclaredField("id").getAnnotations();
+            assertThat(found).singleElement().asString().contains("GeneratedSerial");
+        }
+    }
+
+    static class WrongType {
+        @GeneratedSerial("n")
+        Integer code;
+    }
+
+    static class Static {
+        @GeneratedSerial("n")
+        static Long code;
+    }
+
+    static class PaddedNumber {
+        @GeneratedSerial(value = "n", length = 8)
+        long code;
+    }
+
+    static class TooShort {
+        @GeneratedSerial(value = "n", length = 0)
+        String code;
+    }
+
+    static class TooLong {
+        @GeneratedSerial(value = "n", length = 65)
+        String code;
+    }
+
+    static class Undeclared {
+        @GeneratedSerial("n")
+        String code;
+    }
+
+    static class BlankName {
+        @GeneratedSerial(" ")
+        Long code;
+    }
+
+    static class RepeatingNumber {
+        @GeneratedSerial("daily")
+        Long code;
+    }
+
+    static class RepeatingPadded {
+        @GeneratedSerial(value = "daily", length = 8)
+        String code;
+    }
+
+    static class WithVariable {
+        @GeneratedSerial("tenant")
+        String code;
+    }
+
+    static class NoGetter {
+        @GeneratedSerial("n")
+        Long code() {
+            return 1L;
+        }
+    }
+
+    static class NoSetter {
+        @GeneratedSerial("n")
+        Long getCode() {
+            return 1L;
+        }
+    }
+
+    static class Twice {
+        @GeneratedSerial("a")
+        Long code;
+
+        @GeneratedSerial("b")
+        Long getCode() {
+            return code;
+        }
+    }
+}
