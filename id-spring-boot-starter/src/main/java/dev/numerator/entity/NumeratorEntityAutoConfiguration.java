@@ -2,7 +2,7 @@ package dev.numerator.entity;
 
 import dev.numerator.SequenceCatalog;
 import dev.numerator.SequenceGenerator;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -21,7 +21,7 @@ public final class NumeratorEntityAutoConfiguration {
     private NumeratorEntityAutoConfiguration() {}
 
     @Bean
-    static PersistenceUnitPostProcessor numeratorPersistenceUnitPostProcessor(ConfigurableListableBeanFactory beans) {
+    static PersistenceUnitPostProcessor numeratorPersistenceUnitPostProcessor(BeanFactory beans) {
         return new PersistenceUnitPostProcessor(beans);
     }
 }
