@@ -94,7 +94,8 @@ final class TableShape {
     }
 
     private Set<String> primaryKey(Connection connection, ResultSetMetaData found) throws SQLException {
-        // PostgreSQL's driver does not tell in which schema of the search path the table was found.
+        // PostgreSQL's driver names neither the catalog nor the schema in which it found the table.
+        String catalog = dialect == Dialect.POSTGRESQL ? connection.getCatalog() : found.getCatalogName(1);
         String schema = dialect == Dialect.POSTGRESQL
                 ? jdbc.queryForObject(
                         "SELECT nspname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
@@ -103,8 +104,7 @@ final class TableShape {
                         table)
                 : found.getSchemaName(1);
         Set<String> columns = new TreeSet<>();
-        try (ResultSet key =
-                connection.getMetaData().getPrimaryKeys(found.getCatalogName(1), schema, found.getTableName(1))) {
+        try (ResultSet key = connection.getMetaData().getPrimaryKeys(catalog, schema, found.getTableName(1))) {
             while (key.next()) {
                 columns.add(key.getString("COLUMN_NAME").toLowerCase(Locale.ROOT));
             }

@@ -1,0 +1,67 @@
+package dev.numerator.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
+
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Row;
+import dev.numerator.testing.Engine;
+import java.nio.file.Path;
+import java.sql.DatabaseMetaData;
+import java.time.Duration;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+class H2StoreTest extends StoreContract {
+
+    H2StoreTest() {
+        super(Engine.H2);
+    }
+
+    @Override
+    String caselessText() {
+        return "VARCHAR_IGNORECASE(512)";
+    }
+
+    /** SHUTDOWN IMMEDIATELY drops what is not yet in the file, as the death of the process would. */
+    @Test
+    void commitOnAFileSurvivesACrash(@TempDir Path directory) {
+        DataSource file = new DriverManagerDataSource(
+                "jdbc:h2:" + directory.resolve("db") + ";DB_CLOSE_DELAY=-1;WRITE_DELAY=60000");
+        Row row = new Row(new CounterKey("crash", "", ""), 100, 1, null, 0, null);
+        try (JdbcRowStore store = JdbcRowStore.open(file, "counters", Duration.ofSeconds(3))) {
+            store.inTransaction(rows -> rows.insert(row));
+            JdbcTemplate jdbc = new JdbcTemplate(file);
+            jdbc.execute("SHUTDOWN IMMEDIATELY");
+            assertThat(store.<Row>inTransaction(rows -> rows.lock(row.key()))).isEqualTo(row);
+            jdbc.execute("SHUTDOWN");
+        }
+    }
+
+    @Test
+    void accountThatCannotCheckpointNeedsUndelayedWrites(@TempDir Path directory) {
+        String url = "jdbc:h2:" + directory.resolve("db");
+        JdbcTemplate admin = new JdbcTemplate(new DriverManagerDataSource(url + ";DB_CLOSE_DELAY=-1"));
+        admin.execute(
+                Dialect.H2.createTable("counters") + "CREATE USER app PASSWORD 'x'; GRANT ALL ON counters TO app");
+        Runnable open = () -> JdbcRowStore.open(url, "app", "x", null, "counters", Duration.ofSeconds(3))
+                .close();
+        assertThatThrownBy(open::run).hasMessageContainingAll("CHECKPOINT", "WRITE_DELAY=0");
+        admin.execute("SET WRITE_DELAY 0");
+        open.run();
+        admin.execute("SHUTDOWN");
+    }
+
+    @Test
+    void anotherDatabaseIsRefused() throws Exception {
+        DatabaseMetaData oracle = mock(DatabaseMetaData.class);
+        when(oracle.getDatabaseProductName()).thenReturn("Oracle");
+        assertThatThrownBy(() -> Dialect.of(oracle))
+                .hasMessageContainingAll("Oracle", "not supported", "numerator.datasource.url");
+    }
+}
