@@ -167,7 +167,6 @@ abstract class StoreContract {
                                 while (true) {
                                     own.add(onA.nextLong());
                                     drawing.countDown();
-                                    Thread.yield();
                                 }
                             })
                             .hasMessageContaining("closed");
