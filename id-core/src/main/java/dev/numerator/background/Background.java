@@ -78,13 +78,16 @@ public final class Background implements AutoCloseable {
         }
     }
 
-    /** Runs an action whose failure or loss does no harm. */
+    /** Runs an idempotent action whose loss does no harm. It gets a second try, as a pooled connection may be dead. */
     public void chore(Runnable action) {
         submit(closing ? first : chores, () -> {
-            try {
-                action.run();
-            } catch (RuntimeException e) {
-                LOG.log(Level.DEBUG, "Could not give unused numbers back; they are skipped", e);
+            for (int attempt = 1; attempt <= 2; attempt++) {
+                try {
+                    action.run();
+                    return;
+                } catch (RuntimeException e) {
+                    LOG.log(Level.DEBUG, "Could not give back what was unused, in attempt " + attempt, e);
+                }
             }
         });
     }

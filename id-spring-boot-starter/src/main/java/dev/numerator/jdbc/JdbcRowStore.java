@@ -7,6 +7,7 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.TransactionException;
 
 /**
  * The table on H2, MySQL, MariaDB or PostgreSQL.
@@ -76,12 +77,18 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
 
     @Override
     public <T> T inTransaction(Function<Rows, T> work) {
-        return transaction.run(() -> {
-            if (checkpoint) {
-                H2Checkpoint.afterCommit(jdbc);
-            }
-            return work.apply(new JdbcRows(jdbc, sql));
-        });
+        try {
+            return transaction.run(() -> {
+                if (checkpoint) {
+                    H2Checkpoint.afterCommit(jdbc);
+                }
+                return work.apply(new JdbcRows(jdbc, sql));
+            });
+        } catch (TransactionException e) {
+            // Even the rollback or commit failed, as when H2's exit hook has closed the database under the pool.
+            pool.renew();
+            throw e;
+        }
     }
 
     @Override

@@ -101,6 +101,13 @@ final class PrivatePool implements AutoCloseable {
         return preset;
     }
 
+    /** Replaces the pooled connections, each as soon as it is free. */
+    void renew() {
+        if (source instanceof HikariDataSource pool && !pool.isClosed()) {
+            pool.getHikariPoolMXBean().softEvictConnections();
+        }
+    }
+
     @Override
     public void close() {
         if (source instanceof HikariDataSource pool) {
