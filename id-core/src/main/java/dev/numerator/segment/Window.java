@@ -23,6 +23,8 @@ final class Window {
         }
     }
 
+    private static final int STAND_BACK_SPINS = 32;
+
     static final Window CLOSED = new Window(new Range(0, 0, 1), 0);
 
     /** Keeps the cursor far from overflow, however many callers overshoot. */
@@ -53,8 +55,22 @@ final class Window {
 
     /** The next value, or {@link Counter#NONE}. */
     long next() {
-        long position = (long) CURSOR.getAndAdd(this, 1L);
+        long position = cursor;
+        if (!CURSOR.compareAndSet(this, position, position + 1)) {
+            position = afterCollision();
+        }
         return position < size ? first + position * stride : Counter.NONE;
+    }
+
+    /**
+     * Threads that take turns move the cursor's cache line for every value, which halves their joint rate. So the loser
+     * of a collision stands back for about a microsecond, and then takes its turn with a step that cannot fail.
+     */
+    private long afterCollision() {
+        for (int i = 0; i < STAND_BACK_SPINS; i++) {
+            Thread.onSpinWait();
+        }
+        return (long) CURSOR.getAndAdd(this, 1L);
     }
 
     /** The next {@code count} values, or none. */

@@ -1,7 +1,6 @@
 package dev.numerator.serial;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** The digits of {@code {seq}}. Each is in ASCII order, so texts of one width sort as their values do. */
 public enum Alphabet {
@@ -22,8 +21,9 @@ public enum Alphabet {
     @SuppressWarnings("ImmutableEnumChecker") // Never written after construction.
     private final byte[] values = new byte[128];
 
-    @SuppressWarnings("ImmutableEnumChecker") // A table that is built on first use, always the same.
-    private volatile String @Nullable [] endings;
+    /** The two digits of each value below radix squared, one in each byte. */
+    @SuppressWarnings("ImmutableEnumChecker") // Never written after construction.
+    final char[] pairs;
 
     Alphabet(String digits) {
         this.digits = digits;
@@ -31,6 +31,10 @@ public enum Alphabet {
         Arrays.fill(values, (byte) -1);
         for (int i = 0; i < radix; i++) {
             values[digits.charAt(i)] = (byte) i;
+        }
+        this.pairs = new char[radix * radix];
+        for (int i = 0; i < pairs.length; i++) {
+            pairs[i] = (char) (digits.charAt(i / radix) << 8 | digits.charAt(i % radix));
         }
     }
 
@@ -82,17 +86,5 @@ public enum Alphabet {
             value = value * radix + digit;
         }
         return value;
-    }
-
-    /** All texts of the last two or three digits, by value. */
-    String[] endings() {
-        String[] table = endings;
-        if (table == null) {
-            int width = radix <= 16 ? 3 : 2;
-            table = new String[(int) largest(width) + 1];
-            Arrays.setAll(table, value -> print(value, width));
-            endings = table;
-        }
-        return table;
     }
 }

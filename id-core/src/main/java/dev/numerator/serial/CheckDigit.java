@@ -67,11 +67,13 @@ public enum CheckDigit {
     int feed(int state, String text, Alphabet alphabet) {
         int next = state;
         for (int i = 0; i < text.length(); i++) {
-            int digit = alphabet.valueOf(text.charAt(i));
-            if (digit >= 0) {
-                next = step(next, digit, alphabet.radix);
-            }
+            next = feed(next, text.charAt(i), alphabet);
         }
         return next;
+    }
+
+    int feed(int state, char c, Alphabet alphabet) {
+        int digit = alphabet.valueOf(c);
+        return digit < 0 ? state : step(state, digit, alphabet.radix);
     }
 }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Prints the values of one counter, with the date and variables already filled in. Thread-safe.
  *
- * <p>Neighbouring values share all but their last digits. The printer keeps that shared head and takes the last digits
+ * <p>Neighbouring values share all but their last two digits. The printer keeps that shared head and takes the two digits
  * from a table, so a serial is one concatenation.
  */
 public final class Printer {
@@ -20,22 +20,24 @@ public final class Printer {
     private static final Block NO_BLOCK = new Block(Long.MIN_VALUE / 2, "", 0);
 
     private final SerialFormat format;
-    private final String[] endings;
+    private final char[] pairs;
     private final String before;
     private final String after;
 
     /** What follows {@code {check}}; null if there is no check. */
     private final @Nullable String afterCheck;
 
+    private final boolean endsWithNumber;
     private final byte @Nullable [] tweak;
     private Block block = NO_BLOCK;
 
     Printer(SerialFormat format, String before, String after, @Nullable String afterCheck, byte @Nullable [] tweak) {
         this.format = format;
-        this.endings = format.notation().alphabet().endings();
+        this.pairs = format.notation().alphabet().pairs;
         this.before = before;
         this.after = after;
         this.afterCheck = afterCheck;
+        this.endsWithNumber = after.isEmpty() && afterCheck == null;
         this.tweak = tweak;
     }
 
@@ -43,36 +45,42 @@ public final class Printer {
     public String print(long value) {
         Block known = block;
         long offset = value - known.first;
-        if (offset < 0 || offset >= endings.length) {
+        if (offset < 0 || offset >= pairs.length) {
             return printAfresh(value);
         }
-        return finish(known.head, known.checkState, endings[(int) offset]);
+        char pair = pairs[(int) offset];
+        char high = (char) (pair >> 8);
+        char low = (char) (pair & 0xFF);
+        return endsWithNumber ? known.head + high + low : withTail(known, high, low);
+    }
+
+    private String withTail(Block known, char high, char low) {
+        if (afterCheck == null) {
+            return known.head + high + low + after;
+        }
+        CheckDigit check = format.notation().check();
+        Alphabet alphabet = format.notation().alphabet();
+        int state = check.feed(check.feed(known.checkState, high, alphabet), low, alphabet);
+        String checkText = format.checkText(check.feed(state, after, alphabet));
+        return after.isEmpty() && afterCheck.isEmpty() && checkText.length() == 1
+                ? known.head + high + low + checkText.charAt(0)
+                : known.head + high + low + after + checkText + afterCheck;
     }
 
     private String printAfresh(long value) {
         String digits = format.digits(value, tweak);
-        int shared = digits.length() - endings[0].length();
-        if (tweak != null || shared < 0) {
-            return finish(before, checkState(0, before), digits);
+        String number = before.concat(digits);
+        // Where nothing pads them, the lowest values of the first block have one digit.
+        if (tweak == null && (digits.length() > 2 || format.width() == 2)) {
+            String head = number.substring(0, number.length() - 2);
+            block = new Block(value - value % pairs.length, head, checkState(head));
         }
-        String head = before.concat(digits.substring(0, shared));
-        Block fresh = new Block(value - value % endings.length, head, checkState(0, head));
-        // Below the padding the texts of a block differ in length.
-        if (shared > 0 || format.width() >= digits.length()) {
-            block = fresh;
-        }
-        return finish(head, fresh.checkState, digits.substring(shared));
+        String text = number.concat(after);
+        return afterCheck == null ? text : text + format.checkText(checkState(text)) + afterCheck;
     }
 
-    private String finish(String head, int checkState, String ending) {
-        if (afterCheck == null) {
-            return after.isEmpty() ? head + ending : head + ending + after;
-        }
-        return head + ending + after + format.checkText(checkState(checkState(checkState, ending), after)) + afterCheck;
-    }
-
-    private int checkState(int state, String text) {
+    private int checkState(String text) {
         Notation notation = format.notation();
-        return afterCheck == null ? 0 : notation.check().feed(state, text, notation.alphabet());
+        return afterCheck == null ? 0 : notation.check().feed(0, text, notation.alphabet());
     }
 }
