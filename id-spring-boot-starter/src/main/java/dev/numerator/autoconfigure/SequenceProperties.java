@@ -55,6 +55,9 @@ public class SequenceProperties {
     /** Secret of 16 characters or more that turns the counter into a code which hides volume. */
     private @Nullable String scrambleKey;
 
+    /** Bean name of the business DataSource that a gapless series lives in. Defaults to the application's. */
+    private @Nullable String dataSource;
+
     public @Nullable SequenceType getType() {
         return type;
     }
@@ -149,6 +152,14 @@ public class SequenceProperties {
 
     public void setScrambleKey(@Nullable String scrambleKey) {
         this.scrambleKey = scrambleKey;
+    }
+
+    public @Nullable String getDataSource() {
+        return dataSource;
+    }
+
+    public void setDataSource(@Nullable String dataSource) {
+        this.dataSource = dataSource;
     }
 
     SequenceDefinition toDefinition(String name) {
