@@ -50,5 +50,12 @@ record Row(
                     "CosIdBenchmark.dated",
                     null,
                     Map.of(1, 4.0, 2, 2.5),
+                    false),
+            new Row(
+                    "`with(tenant).next()`, 10,000 tenants",
+                    "TenantBenchmark.numerator",
+                    "TenantBenchmark.cosId",
+                    null,
+                    TWICE,
                     false));
 }

@@ -1,0 +1,31 @@
+package dev.numerator.benchmarks;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/** One thread's walk over 10,000 tenants, in an order that has nothing to do with their place in memory. */
+@State(Scope.Thread)
+public class Tenants {
+
+    static final List<String> ALL =
+            IntStream.range(0, 10_000).mapToObj(i -> "tenant" + i).toList();
+
+    private final String[] order = ALL.toArray(String[]::new);
+    private int next;
+
+    public Tenants() {
+        Collections.shuffle(
+                Arrays.asList(order),
+                new Random(Thread.currentThread().getName().hashCode()));
+    }
+
+    String next() {
+        next = next + 1 == order.length ? 0 : next + 1;
+        return order[next];
+    }
+}
