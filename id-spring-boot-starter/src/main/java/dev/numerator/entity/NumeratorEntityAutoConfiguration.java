@@ -3,25 +3,34 @@ package dev.numerator.entity;
 import dev.numerator.SequenceCatalog;
 import dev.numerator.SequenceGenerator;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.util.function.SingletonSupplier;
 
-/** Fills {@link GeneratedSerial} properties in every Hibernate persistence unit of the application. */
+/** Fills {@link GeneratedSerial} properties in every JPA persistence unit of the application. */
 @AutoConfiguration(afterName = "dev.numerator.autoconfigure.NumeratorAutoConfiguration")
-@ConditionalOnClass(
-        name = {
-            "org.hibernate.integrator.spi.Integrator",
-            "org.springframework.orm.jpa.AbstractEntityManagerFactoryBean"
-        })
 @ConditionalOnBean({SequenceGenerator.class, SequenceCatalog.class})
 public final class NumeratorEntityAutoConfiguration {
 
     private NumeratorEntityAutoConfiguration() {}
 
+    /**
+     * The generator is looked up on first use: it waits for the database's initialisation, which may itself wait for a
+     * persistence unit.
+     */
     @Bean
-    static PersistenceUnitPostProcessor numeratorPersistenceUnitPostProcessor(BeanFactory beans) {
-        return new PersistenceUnitPostProcessor(beans);
+    static EntityNumbering numeratorEntityNumbering(SequenceCatalog catalog, BeanFactory beans) {
+        return new EntityNumbering(catalog, SingletonSupplier.of(() -> beans.getBean(SequenceGenerator.class)));
+    }
+
+    @Bean
+    @ConditionalOnClass(
+            name = {"jakarta.persistence.EntityManager", "org.springframework.orm.jpa.AbstractEntityManagerFactoryBean"})
+    static PersistenceUnitPostProcessor numeratorPersistenceUnitPostProcessor(
+            ObjectProvider<EntityNumbering> numbering) {
+        return new PersistenceUnitPostProcessor(numbering);
     }
 }

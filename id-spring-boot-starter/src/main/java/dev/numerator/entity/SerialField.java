@@ -17,9 +17,12 @@ final class SerialField {
     private final AnnotatedProperty property;
     private final Supplier<Object> source;
     private final boolean primitive;
+    private final IdFloor floor;
+    private volatile boolean raised;
 
     /** Needs no database: the generator is first asked for when a value is drawn. */
-    SerialField(AnnotatedProperty property, SequenceCatalog catalog, Supplier<SequenceGenerator> generator) {
+    SerialField(AnnotatedProperty property, SequenceCatalog catalog, Supplier<SequenceGenerator> generator, IdFloor floor) {
+        this.floor = floor;
         this.property = property;
         this.primitive = property.type() == long.class;
         String name = property.annotation().value();
@@ -33,7 +36,7 @@ final class SerialField {
                 throw property.refuse("a number cannot be padded to a length", "Remove length, or use a String");
             }
             check(() -> catalog.checkNumber(name), "Use a String, or a sequence that gives plain numbers");
-            this.source = () -> sequence.obtain().nextLong();
+            this.source = () -> floor.next(sequence.obtain());
         } else if (property.type() != String.class) {
             throw property.refuse("its type is " + property.type().getTypeName(), "Use String, Long or long");
         } else if (padded) {
@@ -60,6 +63,13 @@ final class SerialField {
 
     AnnotatedProperty property() {
         return property;
+    }
+
+    void raiseAbove(java.util.function.LongSupplier largestId) {
+        if (!raised && property.type() != String.class) {
+            floor.raiseTo(largestId.getAsLong());
+            raised = true;
+        }
     }
 
     boolean isUnsetIn(Object entity) {

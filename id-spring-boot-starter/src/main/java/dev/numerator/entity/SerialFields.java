@@ -1,32 +1,37 @@
 package dev.numerator.entity;
 
-import dev.numerator.SequenceCatalog;
-import dev.numerator.SequenceGenerator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The numbered fields of one application's classes, found once per class. It serves any persistence framework. */
+/** The numbered fields of one class. */
 final class SerialFields {
 
-    private final SequenceCatalog catalog;
-    private final Supplier<SequenceGenerator> generator;
-    private final Map<Class<?>, List<SerialField>> byClass = new ConcurrentHashMap<>();
+    private final List<SerialField> all;
 
-    SerialFields(SequenceCatalog catalog, Supplier<SequenceGenerator> generator) {
-        this.catalog = catalog;
-        this.generator = generator;
+    SerialFields(List<SerialField> all) {
+        this.all = all;
     }
 
-    /** The fields of a class. One that cannot be numbered is refused by name. */
-    List<SerialField> of(Class<?> type) {
-        return byClass.computeIfAbsent(type, this::bind);
+    boolean isEmpty() {
+        return all.isEmpty();
     }
 
-    private List<SerialField> bind(Class<?> type) {
-        return AnnotatedProperty.of(type).stream()
-                .map(property -> new SerialField(property, catalog, generator))
-                .toList();
+    List<SerialField> all() {
+        return all;
+    }
+
+    /** Whether the property of this name is annotated. */
+    boolean has(String property) {
+        return named(property) != null;
+    }
+
+    @Nullable
+    SerialField named(String property) {
+        for (SerialField field : all) {
+            if (field.property().name().equals(property)) {
+                return field;
+            }
+        }
+        return null;
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SerialIntegrator implements Integrator {
 
-    /** The persistence unit's setting that holds the application's {@link SerialFields}. */
+    /** The persistence unit's setting that holds the application's {@link EntityNumbering}. */
     static final String SETTING = "dev.numerator.entity.fields";
 
     @Override
@@ -59,8 +59,8 @@ public final class SerialIntegrator implements Integrator {
         if (entity.getClassName() == null) {
             return List.of();
         }
-        if (setting instanceof SerialFields fields) {
-            return fields.of(entity.getMappedClass());
+        if (setting instanceof EntityNumbering numbering) {
+            return numbering.fieldsOf(entity.getMappedClass()).all();
         }
         refuseAny(
                 entity.getMappedClass(),

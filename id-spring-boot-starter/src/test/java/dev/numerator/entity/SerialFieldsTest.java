@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class SerialFieldsTest {
 
-    private final SerialFields fields = new SerialFields(
+    private final EntityNumbering numbering = new EntityNumbering(
             SequenceCatalog.of(
                     ZoneOffset.UTC,
                     List.of(
@@ -55,7 +55,7 @@ class SerialFieldsTest {
     @ParameterizedTest
     @MethodSource("mistakes")
     void aMistakeNamesTheClassTheFieldAndTheCause(Class<?> type, String cause) {
-        assertThatThrownBy(() -> fields.of(type))
+        assertThatThrownBy(() -> numbering.fieldsOf(type))
                 .isInstanceOf(SequenceConfigurationException.class)
                 .hasMessageContaining(type.getName() + ".code")
                 .hasMessageContaining(cause);
