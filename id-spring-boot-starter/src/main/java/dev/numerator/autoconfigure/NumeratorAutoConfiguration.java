@@ -3,7 +3,9 @@ package dev.numerator.autoconfigure;
 import dev.numerator.Numerator;
 import dev.numerator.SequenceCatalog;
 import dev.numerator.SequenceGenerator;
+import dev.numerator.jdbc.JdbcGaplessStore;
 import dev.numerator.jdbc.JdbcRowStore;
+import dev.numerator.store.GaplessStore;
 import dev.numerator.store.RangeStore;
 import dev.numerator.store.RowStore;
 import dev.numerator.table.TableStore;
@@ -30,6 +32,8 @@ import org.springframework.context.annotation.Lazy;
 public final class NumeratorAutoConfiguration {
 
     private static final String ROW_STORE = "numeratorRowStore";
+    private static final String RANGE_STORE = "numeratorRangeStore";
+    private static final String GAPLESS_STORE = "numeratorGaplessStore";
     private static final String GENERATOR = "numeratorSequenceGenerator";
 
     @Bean
@@ -50,17 +54,31 @@ public final class NumeratorAutoConfiguration {
             @NumeratorDataSource ObjectProvider<DataSource> marked,
             ObjectProvider<DataSource> application,
             ConfigurableListableBeanFactory beans) {
-        // A provider records no dependency, and an embedded database ends with its DataSource.
-        for (String dataSource : beans.getBeanNamesForType(DataSource.class, false, false)) {
-            beans.registerDependentBean(dataSource, ROW_STORE);
-        }
+        closeBeforeDataSources(beans, ROW_STORE);
         return StoreChoice.open(properties, marked, application);
     }
 
-    @Bean
+    @Bean(RANGE_STORE)
     @ConditionalOnMissingBean({RangeStore.class, SequenceGenerator.class})
     RangeStore numeratorRangeStore(RowStore rows) {
         return new TableStore(rows);
+    }
+
+    @Bean(GAPLESS_STORE)
+    @ConditionalOnMissingBean({GaplessStore.class, SequenceGenerator.class})
+    @DependsOnDatabaseInitialization
+    JdbcGaplessStore numeratorGaplessStore(
+            NumeratorProperties properties,
+            SequenceCatalog catalog,
+            ObjectProvider<DataSource> application,
+            ObjectProvider<RowStore> rows,
+            ConfigurableListableBeanFactory beans) {
+        closeBeforeDataSources(beans, GAPLESS_STORE);
+        // Where an application's own RangeStore keeps its counters is unknown.
+        JdbcRowStore ranges =
+                beans.containsBean(RANGE_STORE) && rows.getIfUnique() instanceof JdbcRowStore jdbc ? jdbc : null;
+        return new JdbcGaplessStore(
+                new GaplessPlaces(properties, catalog, application, beans), properties.getTable(), ranges);
     }
 
     /** Never lazy, so that bad configuration stops start-up and no caller waits for the table. */
@@ -68,8 +86,9 @@ public final class NumeratorAutoConfiguration {
     @Lazy(false)
     @ConditionalOnMissingBean(SequenceGenerator.class)
     Numerator numeratorSequenceGenerator(
-            SequenceCatalog catalog, RangeStore store, NumeratorProperties properties, ObjectProvider<Clock> clock) {
+            SequenceCatalog catalog, RangeStore store, GaplessStore gapless, NumeratorProperties properties, ObjectProvider<Clock> clock) {
         return Numerator.builder(store, catalog)
+                .gapless(gapless)
                 .clock(clock.getIfUnique(Clock::systemUTC))
                 .timeout(properties.getTimeout())
                 .reserve(properties.getReserve())
@@ -81,5 +100,12 @@ public final class NumeratorAutoConfiguration {
     @ConditionalOnBean(name = GENERATOR)
     ShutdownOrder numeratorShutdownOrder(ConfigurableListableBeanFactory beans) {
         return new ShutdownOrder(beans, GENERATOR);
+    }
+
+    /** A provider records no dependency, and an embedded database ends with its DataSource. */
+    private static void closeBeforeDataSources(ConfigurableListableBeanFactory beans, String store) {
+        for (String dataSource : beans.getBeanNamesForType(DataSource.class, false, false)) {
+            beans.registerDependentBean(dataSource, store);
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.numerator.jdbc;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.numerator.SequenceConfigurationException;
+import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Set;
 import javax.sql.DataSource;
@@ -32,10 +33,8 @@ final class DataSourceOrigin {
         if (source instanceof AbstractRoutingDataSource) {
             throw refuse(source, "picks a database for each call, which could give one name two counters");
         }
-        if (source instanceof LazyConnectionDataSourceProxy
-                || source instanceof TransactionAwareDataSourceProxy
-                || source.getClass() == DelegatingDataSource.class) {
-            return of(Objects.requireNonNull(((DelegatingDataSource) source).getTargetDataSource()));
+        if (isProxy(source)) {
+            return of(behindProxies(source));
         }
         if (source instanceof HikariDataSource hikari) {
             // A copy would share the DataSource that this pool draws from, so that must be sound too.
@@ -49,6 +48,29 @@ final class DataSourceOrigin {
             return source;
         }
         throw refuse(source, "is not one from which Numerator can make a pool of its own");
+    }
+
+    /** What is behind those of Spring's proxies that leave the database and the account as they are. */
+    static DataSource behindProxies(DataSource source) {
+        return isProxy(source)
+                ? behindProxies(Objects.requireNonNull(((DelegatingDataSource) source).getTargetDataSource()))
+                : source;
+    }
+
+    /** Whether it is, or wraps, one of Spring's routers. */
+    static boolean routes(DataSource source) {
+        try {
+            return source.isWrapperFor(AbstractRoutingDataSource.class);
+        } catch (SQLException e) {
+            // Some pools answer every such question this way.
+            return false;
+        }
+    }
+
+    private static boolean isProxy(DataSource source) {
+        return source instanceof LazyConnectionDataSourceProxy
+                || source instanceof TransactionAwareDataSourceProxy
+                || source.getClass() == DelegatingDataSource.class;
     }
 
     private static boolean isUnpooled(DataSource source) {

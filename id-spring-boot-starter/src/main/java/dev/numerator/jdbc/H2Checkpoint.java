@@ -1,9 +1,15 @@
 package dev.numerator.jdbc;
 
 import dev.numerator.SequenceConfigurationException;
+import dev.numerator.SequenceException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
+import javax.sql.DataSource;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -35,6 +41,20 @@ final class H2Checkpoint {
                     "H2 delays its writes and this account cannot run CHECKPOINT, so numbers would repeat after a crash: "
                             + Failures.describe(e),
                     "Use an account with admin rights, or have one open the database with ;WRITE_DELAY=0 in its URL");
+        }
+    }
+
+    /** Writes out a commit of the application's: on its connection or, if that has been released, on another. */
+    static void run(Connection committed, DataSource pool) {
+        try {
+            DataSource source = committed.isClosed() ? pool : new SingleConnectionDataSource(committed, true);
+            try (Connection connection = source.getConnection();
+                    Statement statement = connection.createStatement()) {
+                statement.execute("CHECKPOINT");
+            }
+        } catch (SQLException e) {
+            throw new SequenceException(
+                    null, "The transaction committed, but H2 could not write it out: " + Failures.describe(e), e);
         }
     }
 

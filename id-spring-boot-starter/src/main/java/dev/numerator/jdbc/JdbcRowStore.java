@@ -4,6 +4,7 @@ import dev.numerator.store.CounterKey;
 import dev.numerator.store.RowStore;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -24,13 +25,17 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
     private static final Timeouts START_UP = new Timeouts(30);
 
     private final PrivatePool pool;
+    private final @Nullable DataSource origin;
+    private final String table;
     private final OwnTransaction transaction;
     private final JdbcTemplate jdbc;
     private final Statements sql;
     private final boolean checkpoint;
 
-    private JdbcRowStore(PrivatePool pool, String table, Timeouts timeouts) {
+    private JdbcRowStore(PrivatePool pool, @Nullable DataSource origin, String table, Timeouts timeouts) {
         this.pool = pool;
+        this.origin = origin;
+        this.table = table;
         try {
             DataSource patient = pool.connections(START_UP);
             Dialect dialect = PrivatePool.dialect(patient);
@@ -59,7 +64,7 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
     public static JdbcRowStore open(DataSource dataSource, String table, Duration timeout) {
         TableSetup.checkName(table);
         Timeouts timeouts = Timeouts.within(timeout);
-        return new JdbcRowStore(PrivatePool.like(dataSource, timeouts), table, timeouts);
+        return new JdbcRowStore(PrivatePool.like(dataSource, timeouts), DataSourceOrigin.of(dataSource), table, timeouts);
     }
 
     /** Like {@link #open(DataSource, String, Duration)}, in the database at a JDBC URL. */
@@ -72,7 +77,7 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
             Duration timeout) {
         TableSetup.checkName(table);
         Timeouts timeouts = Timeouts.within(timeout);
-        return new JdbcRowStore(PrivatePool.at(url, username, password, driverClassName, timeouts), table, timeouts);
+        return new JdbcRowStore(PrivatePool.at(url, username, password, driverClassName, timeouts), null, table, timeouts);
     }
 
     @Override
@@ -94,6 +99,12 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
     @Override
     public String advanceStatement(CounterKey key, long value) {
         return sql.advance(key, value);
+    }
+
+    /** Whether this is that table. A store opened by URL never claims so, as equal URLs need not mean one schema. */
+    boolean isIn(Supplier<@Nullable DataSource> database, String otherTable) {
+        DataSource other = origin == null || !table.equals(otherTable) ? null : database.get();
+        return other != null && DataSourceOrigin.behindProxies(other).equals(origin);
     }
 
     /** Closes the private pool, and nothing of the application's. */

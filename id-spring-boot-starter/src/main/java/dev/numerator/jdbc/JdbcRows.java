@@ -109,7 +109,7 @@ final class JdbcRows implements Rows {
                 last);
     }
 
-    private static Row row(ResultSet result) throws SQLException {
+    static Row row(ResultSet result) throws SQLException {
         CounterKey key =
                 new CounterKey(result.getString("name"), result.getString("scope_key"), result.getString("period_key"));
         int format = result.getInt("format_version");

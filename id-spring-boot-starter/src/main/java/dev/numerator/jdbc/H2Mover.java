@@ -1,0 +1,91 @@
+package dev.numerator.jdbc;
+
+import dev.numerator.store.Row;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/**
+ * An update that returns the mark, and an insert on first use. H2 cannot cancel a wait for a lock, so the update locks
+ * its row through a query, which can state how long to wait.
+ */
+final class H2Mover extends Mover {
+
+    private static final int DUPLICATE_KEY = 23505;
+
+    /** Also: deadlock, lock time-out and concurrent update. */
+    private static final Set<Integer> CONFLICTS = Set.of(DUPLICATE_KEY, 40001, 50200, 90131);
+
+    private final String update;
+    private final String insert;
+
+    H2Mover(Statements sql, String table) {
+        super(sql);
+        String key = " WHERE name = ?1 AND scope_key = ?2 AND period_key = ?3";
+        this.update = "SELECT high_water FROM FINAL TABLE (UPDATE " + table
+                + " t SET high_water = GREATEST(high_water, CAST(?4 AS BIGINT)) + CAST(?5 AS BIGINT),"
+                + " version = version + 1" + key
+                + " AND EXISTS (SELECT 1 FROM " + table + key + " FOR UPDATE WAIT %s) AND "
+                + ALLOWED.formatted("t").replace("<= ?", "<= ?6").replace(", ?)", ", CAST(?7 AS BIGINT))") + ")";
+        this.insert = "INSERT INTO " + table + NEW_ROW.formatted("?");
+    }
+
+    @Override
+    OptionalLong apply(CallerTransaction caller, Move move) throws SQLException {
+        Connection connection = caller.connection();
+        SQLException duplicate = null;
+        while (true) {
+            OptionalLong mark = update(connection, move);
+            if (mark.isPresent()) {
+                return mark;
+            }
+            try (Statement session = connection.createStatement();
+                    Release release = limitWaits(session, move)) {
+                Row row = usableRow(connection, move);
+                if (row != null && row.highWater() > move.limit()) {
+                    return OptionalLong.empty();
+                }
+                if (row == null && duplicate != null) {
+                    // The row is newer than this transaction's snapshot.
+                    throw duplicate;
+                }
+                if (row == null) {
+                    try (PreparedStatement statement = connection.prepareStatement(insert)) {
+                        bind(statement, move.key(), move.first());
+                        statement.executeUpdate();
+                        return OptionalLong.of(move.first());
+                    } catch (SQLException e) {
+                        if (e.getErrorCode() != DUPLICATE_KEY) {
+                            throw e;
+                        }
+                        duplicate = e;
+                    }
+                }
+            }
+        }
+    }
+
+    @Override
+    boolean isConflict(SQLException failure) {
+        return CONFLICTS.contains(failure.getErrorCode());
+    }
+
+    private OptionalLong update(Connection connection, Move move) throws SQLException {
+        String seconds = BigDecimal.valueOf(move.millisLeft(), 3).toPlainString();
+        try (PreparedStatement statement = connection.prepareStatement(update.formatted(seconds))) {
+            bind(statement, move.key(), move.above(), move.count(), move.limit(), move.lift());
+            return single(statement.executeQuery());
+        }
+    }
+
+    /** An insert waits for as long as the session says. Setting that commits nothing. */
+    private static Release limitWaits(Statement session, Move move) throws SQLException {
+        long before = single(session.executeQuery("SELECT LOCK_TIMEOUT()")).orElseThrow();
+        session.execute("SET LOCK_TIMEOUT " + move.millisLeft());
+        return () -> session.execute("SET LOCK_TIMEOUT " + before);
+    }
+}

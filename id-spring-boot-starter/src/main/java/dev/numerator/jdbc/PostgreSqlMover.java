@@ -1,0 +1,42 @@
+package dev.numerator.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** An upsert that returns the mark. It waits out a first inserter, whether that commits or not. */
+final class PostgreSqlMover extends Mover {
+
+    private static final Set<String> CONFLICTS = Set.of("40001", "40P01", "55P03", "57014");
+
+    private final Watchdog watchdog;
+    private final String upsert;
+
+    PostgreSqlMover(Statements sql, String table, Watchdog watchdog) {
+        super(sql);
+        this.watchdog = watchdog;
+        this.upsert = "INSERT INTO " + table + " AS t" + NEW_ROW.formatted("?")
+                + " ON CONFLICT (name, scope_key, period_key) DO UPDATE"
+                + " SET high_water = GREATEST(t.high_water, ?) + ?, version = t.version + 1"
+                + " WHERE " + ALLOWED.formatted("t") + " RETURNING high_water";
+    }
+
+    @Override
+    OptionalLong apply(CallerTransaction caller, Move move) throws SQLException {
+        OptionalLong mark;
+        try (PreparedStatement statement = caller.connection().prepareStatement(upsert)) {
+            bind(statement, move.key(), move.first(), move.above(), move.count(), move.limit(), move.lift());
+            mark = single(watchdog.run(statement, move.millisLeft(), statement::executeQuery));
+        }
+        if (mark.isEmpty()) {
+            usableRow(caller.connection(), move);
+        }
+        return mark;
+    }
+
+    @Override
+    boolean isConflict(SQLException failure) {
+        return CONFLICTS.contains(String.valueOf(failure.getSQLState()));
+    }
+}
