@@ -5,44 +5,54 @@ import dev.numerator.SequenceException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
-import org.springframework.util.StringUtils;
 
-/** A field or getter that carries {@link GeneratedSerial}, with the means to read and write it. */
+/** A field or getter that carries {@link GeneratedSerial}, with the means to read and write it from its entity. */
 final class AnnotatedProperty {
 
-    private final Class<?> owner;
+    /** Another property of the same entity. */
+    record Neighbour(Class<?> type, Function<Object, @Nullable Object> reader) {}
+
+    /** The entity's class, then each embeddable's on the way to the property. */
+    private final List<Class<?>> owners;
+
+    /** One step for each owner; the last reads the property. */
+    private final Getter[] path;
+
     private final String name;
-    private final Class<?> type;
     private final GeneratedSerial annotation;
-    private final MethodHandle reader;
     private final MethodHandle writer;
 
-    private <M extends AccessibleObject & Member> AnnotatedProperty(
-            Class<?> owner, M member, String name, Class<?> type) {
-        this.owner = owner;
-        this.name = name;
-        this.type = type;
-        this.annotation = member.getAnnotation(GeneratedSerial.class);
+    AnnotatedProperty(List<Class<?>> owners, List<Member> members) {
+        int last = members.size() - 1;
+        Member member = members.get(last);
+        this.owners = owners;
+        this.name = members.stream().map(Getter::nameOf).collect(Collectors.joining("."));
+        this.annotation = ((AnnotatedElement) member).getAnnotation(GeneratedSerial.class);
+        this.path = new Getter[members.size()];
         if (Modifier.isStatic(member.getModifiers())) {
             throw refuse("it is static", "Annotate a property of the instance");
         }
-        if (member instanceof Method method && !isGetter(method)) {
+        if (member instanceof Method method && !Getter.isGetter(method)) {
             throw refuse("the method is not a getter", "Annotate the field or its getter");
         }
         try {
-            this.reader = reader(member).asType(MethodType.methodType(Object.class, Object.class));
-            this.writer = writer(member).asType(MethodType.methodType(void.class, Object.class, Object.class));
+            for (int i = 0; i <= last; i++) {
+                path[i] = new Getter(owners.get(i), members.get(i));
+            }
+            this.writer = writer(owners.get(last), member)
+                    .asType(MethodType.methodType(void.class, Object.class, Object.class));
         } catch (IllegalAccessException | InaccessibleObjectException e) {
             throw refuse(
                     "it cannot be written (" + e.getMessage() + ")",
@@ -50,55 +60,27 @@ final class AnnotatedProperty {
         }
     }
 
-    /** The annotated properties of a class and its superclasses. */
-    static List<AnnotatedProperty> of(Class<?> owner) {
-        Map<String, AnnotatedProperty> found = new LinkedHashMap<>();
-        ReflectionUtils.doWithFields(
-                owner,
-                field -> new AnnotatedProperty(owner, field, field.getName(), field.getType()).addTo(found),
-                field -> field.isAnnotationPresent(GeneratedSerial.class));
-        ReflectionUtils.doWithMethods(
-                owner,
-                method ->
-                        new AnnotatedProperty(owner, method, propertyName(method), method.getReturnType()).addTo(found),
-                method -> !method.isBridge() && method.isAnnotationPresent(GeneratedSerial.class));
-        return List.copyOf(found.values());
+    /** Those of a class, its superclasses and its embeddables. */
+    static List<AnnotatedProperty> of(Class<?> entity) {
+        return AnnotatedProperties.find(entity);
     }
 
-    private void addTo(Map<String, AnnotatedProperty> found) {
-        AnnotatedProperty other = found.putIfAbsent(name, this);
-        if (other != null && !other.annotation.equals(annotation)) {
-            throw refuse("it is annotated twice, with different settings", "Keep one annotation");
-        }
+    static @Nullable Method setterOf(Class<?> owner, Method getter) {
+        return ReflectionUtils.findMethod(owner, "set" + getter.getName().substring(3), getter.getReturnType());
     }
 
-    private static boolean isGetter(Method method) {
-        return method.getParameterCount() == 0 && method.getName().matches("get.+");
-    }
-
-    private static String propertyName(Method method) {
-        return isGetter(method)
-                ? StringUtils.uncapitalizeAsProperty(method.getName().substring(3))
-                : method.getName();
-    }
-
-    private static MethodHandle reader(AccessibleObject member) throws IllegalAccessException {
-        member.setAccessible(true);
-        return member instanceof Field field
-                ? MethodHandles.lookup().unreflectGetter(field)
-                : MethodHandles.lookup().unreflect((Method) member);
-    }
-
-    private MethodHandle writer(Member member) throws IllegalAccessException {
+    private MethodHandle writer(Class<?> owner, Member member) throws IllegalAccessException {
+        Field field;
         if (member instanceof Method getter) {
-            Method setter =
-                    ReflectionUtils.findMethod(owner, "set" + getter.getName().substring(3), type);
+            Method setter = setterOf(owner, getter);
             if (setter != null) {
                 setter.setAccessible(true);
                 return MethodHandles.lookup().unreflect(setter);
             }
+            field = ReflectionUtils.findField(owner, Getter.nameOf(getter), getter.getReturnType());
+        } else {
+            field = (Field) member;
         }
-        Field field = member instanceof Field own ? own : ReflectionUtils.findField(owner, name, type);
         if (field == null) {
             throw refuse("the getter has neither a setter nor a field of its name", "Add a setter");
         }
@@ -106,40 +88,89 @@ final class AnnotatedProperty {
         return MethodHandles.lookup().unreflectSetter(field);
     }
 
+    /** Its path from the entity, such as "number" or "billing.number". */
     String name() {
         return name;
     }
 
+    /** The entity's own property that is this one or holds it. */
+    String topName() {
+        return path[0].name();
+    }
+
+    boolean isEmbedded() {
+        return path.length > 1;
+    }
+
     Class<?> type() {
-        return type;
+        return path[path.length - 1].type();
     }
 
     GeneratedSerial annotation() {
         return annotation;
     }
 
+    /** The property of this name beside this one, or else in the nearest object around it. */
+    @Nullable
+    Neighbour neighbour(String property) {
+        for (int i = path.length - 1; i >= 0; i--) {
+            Member member = Getter.find(owners.get(i), property);
+            if (member != null) {
+                int depth = i;
+                try {
+                    Getter getter = new Getter(owners.get(i), member);
+                    return new Neighbour(
+                            getter.type(), entity -> getter.get(Objects.requireNonNull(follow(entity, 0, depth))));
+                } catch (IllegalAccessException | InaccessibleObjectException e) {
+                    throw refuse(
+                            "the property " + property + " cannot be read (" + e.getMessage() + ")",
+                            "Open its package to reflection");
+                }
+            }
+        }
+        return null;
+    }
+
+    /** False inside an embeddable that is null: there is nothing to number. */
+    boolean isUnsetIn(Object entity) {
+        return isUnsetInTop(path[0].get(entity));
+    }
+
+    /** The same, given the value of {@link #topName()}. */
+    boolean isUnsetInTop(@Nullable Object top) {
+        if (!isEmbedded()) {
+            return isUnset(top);
+        }
+        Object holder = follow(top, 1, path.length - 1);
+        return holder != null && isUnset(path[path.length - 1].get(holder));
+    }
+
+    boolean isUnset(@Nullable Object value) {
+        return value == null || (value instanceof String text ? text.isEmpty() : type() == long.class && (Long) value == 0);
+    }
+
     @Nullable
     Object get(Object entity) {
-        try {
-            return (Object) reader.invokeExact(entity);
-        } catch (Throwable e) {
-            throw failed("read", e);
-        }
+        return follow(entity, 0, path.length);
     }
 
     void set(Object entity, @Nullable Object value) {
+        Object holder = follow(entity, 0, path.length - 1);
         try {
-            writer.invokeExact(entity, value);
+            writer.invokeExact(holder, value);
+        } catch (Error e) {
+            throw e;
         } catch (Throwable e) {
-            throw failed("written", e);
+            throw new SequenceException(annotation.value(), this + " could not be written.", e);
         }
     }
 
-    private SequenceException failed(String action, Throwable cause) {
-        if (cause instanceof Error error) {
-            throw error;
+    private @Nullable Object follow(@Nullable Object start, int from, int to) {
+        Object value = start;
+        for (int i = from; i < to && value != null; i++) {
+            value = path[i].get(value);
         }
-        return new SequenceException(annotation.value(), this + " could not be " + action + ".", cause);
+        return value;
     }
 
     /** The error that stops start-up on account of this property. */
@@ -150,6 +181,6 @@ final class AnnotatedProperty {
 
     @Override
     public String toString() {
-        return owner.getName() + "." + name;
+        return owners.get(0).getName() + "." + name;
     }
 }

@@ -6,16 +6,22 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and fills the numbered fields of one application's objects, for any persistence framework. */
 final class EntityNumbering {
 
+    /** The setting under which a JPA persistence unit holds its application's instance. */
+    static final String UNIT_SETTING = "dev.numerator.entity.numbering";
+
     private final SequenceCatalog catalog;
+    private final @Nullable SerialVariableResolver resolver;
     private final Supplier<SequenceGenerator> generator;
     private final Map<Class<?>, SerialFields> byClass = new ConcurrentHashMap<>();
     private final Map<String, IdFloor> floors = new ConcurrentHashMap<>();
 
-    EntityNumbering(SequenceCatalog catalog, Supplier<SequenceGenerator> generator) {
+    EntityNumbering(SequenceCatalog catalog, Supplier<SequenceGenerator> generator, @Nullable SerialVariableResolver resolver) {
+        this.resolver = resolver;
         this.catalog = catalog;
         this.generator = generator;
     }
@@ -28,9 +34,7 @@ final class EntityNumbering {
 
     /** Fills every unset field. The caller has made sure that an INSERT will follow. */
     void fill(Object entity) {
-        for (SerialField field : fieldsOf(entity.getClass()).all()) {
-            field.fill(entity);
-        }
+        fieldsOf(entity.getClass()).fill(entity);
     }
 
     /**
@@ -41,7 +45,7 @@ final class EntityNumbering {
     void raiseAbove(Class<?> type, String property, LongSupplier largestId) {
         SerialField field = fieldsOf(type).named(property);
         if (field != null) {
-            field.raiseAbove(largestId);
+            field.raiseOnceAbove(largestId);
         }
     }
 
@@ -51,6 +55,7 @@ final class EntityNumbering {
                         property,
                         catalog,
                         generator,
+resolver,
                         floors.computeIfAbsent(property.annotation().value(), name -> new IdFloor())))
                 .toList());
     }

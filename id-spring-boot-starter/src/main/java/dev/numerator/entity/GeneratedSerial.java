@@ -18,6 +18,8 @@ import org.hibernate.annotations.IdGeneratorType;
  *
  * <p>The value is there before {@code @PrePersist} and bean validation run. Only an unset property is filled: null, an
  * empty string, or 0 in a primitive {@code long}. A row that already exists is never numbered.
+ *
+ * <p>A pattern's variable is read from the property of the same name, or else from a {@link SerialVariableResolver}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -33,4 +35,11 @@ public @interface GeneratedSerial {
 
     /** Pads the bare number with zeros to 1 to 64 digits, in place of the pattern. Only for a {@code String}. */
     int length() default NO_LENGTH;
+
+    /**
+     * The property that holds the document's date, which picks the period and is printed in place of today's. It is a
+     * {@code LocalDate} or {@code LocalDateTime}, or an {@code Instant}, {@code OffsetDateTime}, {@code ZonedDateTime} or
+     * {@code Date}, which is read in the sequence's zone.
+     */
+    String date() default "";
 }

@@ -2,7 +2,10 @@ package dev.numerator.entity;
 
 import dev.numerator.SequenceCatalog;
 import dev.numerator.SequenceGenerator;
-import org.springframework.beans.factory.BeanFactory;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -22,8 +25,21 @@ public final class NumeratorEntityAutoConfiguration {
      * persistence unit.
      */
     @Bean
-    static EntityNumbering numeratorEntityNumbering(SequenceCatalog catalog, BeanFactory beans) {
-        return new EntityNumbering(catalog, SingletonSupplier.of(() -> beans.getBean(SequenceGenerator.class)));
+    static EntityNumbering numeratorEntityNumbering(SequenceCatalog catalog, ListableBeanFactory beans) {
+        return new EntityNumbering(catalog, SingletonSupplier.of(() -> beans.getBean(SequenceGenerator.class)), resolver(beans));
+    }
+
+    /** All resolver beans as one, or null if there is none. They are looked up for each call, as their scope may ask. */
+    private static @Nullable SerialVariableResolver resolver(ListableBeanFactory beans) {
+        if (BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, SerialVariableResolver.class, true, false).length == 0) {
+            return null;
+        }
+        ObjectProvider<SerialVariableResolver> resolvers = beans.getBeanProvider(SerialVariableResolver.class);
+        return (sequence, variable) -> resolvers.orderedStream()
+                .map(resolver -> resolver.resolve(sequence, variable))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     @Bean

@@ -4,6 +4,9 @@ import dev.numerator.Sequence;
 import dev.numerator.SequenceCatalog;
 import dev.numerator.SequenceException;
 import dev.numerator.SequenceGenerator;
+import dev.numerator.SequenceType;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
@@ -15,42 +18,59 @@ import org.springframework.util.function.SingletonSupplier;
 final class SerialField {
 
     private final AnnotatedProperty property;
-    private final Supplier<Object> source;
-    private final boolean primitive;
+    private final SingletonSupplier<Sequence> sequence;
+    private final SerialInputs inputs;
+    private final Function<Sequence, Object> source;
     private final IdFloor floor;
+    private final boolean gapless;
+    private final boolean raisable;
     private volatile boolean raised;
 
     /** Needs no database: the generator is first asked for when a value is drawn. */
-    SerialField(AnnotatedProperty property, SequenceCatalog catalog, Supplier<SequenceGenerator> generator, IdFloor floor) {
-        this.floor = floor;
+    SerialField(
+            AnnotatedProperty property,
+            SequenceCatalog catalog,
+            Supplier<SequenceGenerator> generator,
+            @Nullable SerialVariableResolver resolver,
+            IdFloor floor) {
         this.property = property;
-        this.primitive = property.type() == long.class;
+        this.floor = floor;
         String name = property.annotation().value();
         int length = property.annotation().length();
         boolean padded = length != GeneratedSerial.NO_LENGTH;
-        SingletonSupplier<Sequence> sequence =
-                SingletonSupplier.of(() -> generator.get().sequence(name));
+        boolean numeric = property.type() == long.class || property.type() == Long.class;
 
-        if (primitive || property.type() == Long.class) {
+        if (numeric) {
             if (padded) {
                 throw property.refuse("a number cannot be padded to a length", "Remove length, or use a String");
             }
             check(() -> catalog.checkNumber(name), "Use a String, or a sequence that gives plain numbers");
-            this.source = () -> floor.next(sequence.obtain());
+            this.source = floor::next;
         } else if (property.type() != String.class) {
             throw property.refuse("its type is " + property.type().getTypeName(), "Use String, Long or long");
         } else if (padded) {
             check(() -> catalog.checkPadded(name, length), "Correct the annotation's name or length");
-            this.source = () -> generator.get().next(name, length);
+            this.source = view -> generator.get().next(name, length);
         } else {
             check(() -> catalog.checkSerial(name), "Name a declared sequence, or give the annotation a length");
-            if (!catalog.variables(name).isEmpty()) {
-                throw property.refuse(
-                        "its pattern has the variables " + catalog.variables(name),
-                        "Remove the annotation and set the property from Sequence.with(...).next()");
-            }
-            this.source = () -> sequence.obtain().next();
+            this.source = Sequence::next;
         }
+        if (!property.annotation().date().isEmpty()) {
+            if (numeric || padded) {
+                throw property.refuse("a bare number has no date", "Remove date, or use a String without length");
+            }
+            check(() -> catalog.checkDated(name), "Remove date from the annotation");
+        }
+        this.sequence = SingletonSupplier.of(() -> generator.get().sequence(name));
+        this.inputs = new SerialInputs(property, catalog, resolver);
+        this.gapless = catalog.type(name) == SequenceType.GAPLESS;
+        this.raisable = numeric && hasCounter(catalog.type(name));
+    }
+
+    private static boolean hasCounter(SequenceType type) {
+        return switch (type) {
+            case SEGMENT, GAPLESS -> true;
+        };
     }
 
     private void check(Runnable check, String remedy) {
@@ -65,36 +85,46 @@ final class SerialField {
         return property;
     }
 
-    void raiseAbove(java.util.function.LongSupplier largestId) {
-        if (!raised && property.type() != String.class) {
-            floor.raiseTo(largestId.getAsLong());
+    boolean isGapless() {
+        return gapless;
+    }
+
+    boolean isUnsetIn(Object entity) {
+        return property.isUnsetIn(entity);
+    }
+
+    /** Like {@link #raiseAbove}, until one call has succeeded. No lock is held while the table is read. */
+    void raiseOnceAbove(LongSupplier largestId) {
+        if (!raised) {
+            raiseAbove(largestId);
             raised = true;
         }
     }
 
-    boolean isUnsetIn(Object entity) {
-        return isUnset(property.get(entity));
-    }
-
-    private boolean isUnset(@Nullable Object value) {
-        return value == null || (value instanceof String text ? text.isEmpty() : primitive && (Long) value == 0);
-    }
-
-    /** The current value if it is set, or else a new one. A sequence's 0 is passed over where it would read as unset. */
-    Object keepOrDraw(@Nullable Object current) {
-        Object value = current;
-        while (value == null || isUnset(value)) {
-            value = source.get();
+    /** Keeps the numbers above a table's largest id, if they come from a counter. */
+    void raiseAbove(LongSupplier largestId) {
+        if (raisable) {
+            floor.raiseTo(largestId.getAsLong());
         }
-        return value;
     }
 
-    /** Fills the property if it is unset, and tells whether it was. */
-    boolean fill(Object entity) {
-        if (!isUnsetIn(entity)) {
-            return false;
-        }
-        property.set(entity, keepOrDraw(null));
-        return true;
+    /** The view that numbers this entity. A missing or unusable variable or date fails here, with no number drawn. */
+    Sequence viewFor(Object entity) {
+        return inputs.narrow(sequence.obtain(), entity);
+    }
+
+    /** A sequence's 0 is passed over where it would read as unset. */
+    Object draw(Sequence view) {
+        Object value = source.apply(view);
+        return property.isUnset(value) ? source.apply(view) : value;
+    }
+
+    /** Puts {@code before} back if the transaction rolls back, unless the application has replaced the number. */
+    void takeOutOnRollback(GaplessJournal journal, Object entity, Object number, @Nullable Object before) {
+        journal.onRollback(() -> {
+            if (number.equals(property.get(entity))) {
+                property.set(entity, before);
+            }
+        });
     }
 }

@@ -1,6 +1,6 @@
 package dev.numerator.entity;
 
-import java.util.ArrayList;
+import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,13 +8,10 @@ import org.hibernate.SessionFactory;
 import org.hibernate.SessionFactoryObserver;
 import org.hibernate.boot.Metadata;
 import org.hibernate.boot.spi.BootstrapContext;
-import org.hibernate.boot.spi.MetadataImplementor;
 import org.hibernate.engine.config.spi.ConfigurationService;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.integrator.spi.Integrator;
-import org.hibernate.mapping.Component;
 import org.hibernate.mapping.PersistentClass;
-import org.hibernate.mapping.Property;
 import org.hibernate.service.spi.SessionFactoryServiceRegistry;
 import org.jspecify.annotations.Nullable;
 
@@ -24,94 +21,67 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SerialIntegrator implements Integrator {
 
-    /** The persistence unit's setting that holds the application's {@link EntityNumbering}. */
-    static final String SETTING = "dev.numerator.entity.fields";
-
     @Override
     public void integrate(Metadata metadata, BootstrapContext bootstrap, SessionFactoryImplementor factory) {
         Object setting = bootstrap
                 .getServiceRegistry()
                 .requireService(ConfigurationService.class)
                 .getSettings()
-                .get(SETTING);
-        Map<Class<?>, List<SerialField>> plainFields = new HashMap<>();
+                .get(EntityNumbering.UNIT_SETTING);
+        Map<Class<?>, MappedEntity> entities = new HashMap<>();
         for (PersistentClass entity : metadata.getEntityBindings()) {
-            for (SerialField field : fields(entity, setting)) {
-                String name = field.property().name();
-                Property id = entity.getIdentifierProperty();
-                if (id != null && id.getName().equals(name)) {
-                    factory.addObserver(bindingId(factory, entity.getEntityName(), field));
-                } else {
-                    checkInserted(entity, field.property());
-                    plainFields
-                            .computeIfAbsent(entity.getMappedClass(), type -> new ArrayList<>())
-                            .add(field);
-                }
+            if (entity.getClassName() == null
+                    || Modifier.isAbstract(entity.getMappedClass().getModifiers())) {
+                continue;
+            }
+            MappedEntity mapped = MappedEntity.of(entity, fields(entity.getMappedClass(), setting));
+            if (!mapped.fields().isEmpty()) {
+                entities.put(entity.getMappedClass(), mapped);
+            }
+            if (mapped.id() != null) {
+                factory.addObserver(bindingId(factory, entity, mapped.id(), entities));
             }
         }
-        ((MetadataImplementor) metadata).visitRegisteredComponents(SerialIntegrator::refuseAnnotated);
-        if (!plainFields.isEmpty()) {
-            new SerialListener(plainFields).register(factory.getEventEngine().getListenerRegistry());
+        if (entities.values().stream().anyMatch(entity -> !entity.columns().isEmpty())) {
+            new SerialListener(entities).register(factory.getEventEngine().getListenerRegistry());
         }
     }
 
-    private static List<SerialField> fields(PersistentClass entity, @Nullable Object setting) {
-        if (entity.getClassName() == null) {
-            return List.of();
-        }
+    private static SerialFields fields(Class<?> type, @Nullable Object setting) {
         if (setting instanceof EntityNumbering numbering) {
-            return numbering.fieldsOf(entity.getMappedClass()).all();
+            return numbering.fieldsOf(type);
         }
-        refuseAny(
-                entity.getMappedClass(),
-                "its persistence unit has no SequenceGenerator",
-                "Let Numerator's auto-configuration run, and build the unit with a"
-                        + " LocalContainerEntityManagerFactoryBean bean");
-        return List.of();
-    }
-
-    private static void checkInserted(PersistentClass entity, AnnotatedProperty annotated) {
-        for (Property property : entity.getPropertyClosure()) {
-            if (property.getName().equals(annotated.name())
-                    && property.isInsertable()
-                    && !property.equals(entity.getVersion())) {
-                return;
-            }
-        }
-        throw annotated.refuse(
-                "it is transient, not insertable, a version or part of a composite id",
-                "Annotate an insertable column or a simple @Id");
-    }
-
-    private static void refuseAnnotated(Component component) {
-        if (!component.isDynamic() && !component.isEmbedded() && component.getComponentClassName() != null) {
-            refuseAny(component.getComponentClass(), "it is in an embeddable", "Move the property to the entity");
-        }
-    }
-
-    private static void refuseAny(Class<?> type, String problem, String remedy) {
         List<AnnotatedProperty> annotated = AnnotatedProperty.of(type);
         if (!annotated.isEmpty()) {
-            throw annotated.get(0).refuse(problem, remedy);
+            throw annotated
+                    .get(0)
+                    .refuse(
+                            "its persistence unit has no SequenceGenerator",
+                            "Let Numerator's auto-configuration run, and build the unit with a"
+                                    + " LocalContainerEntityManagerFactoryBean bean");
         }
+        return new SerialFields(List.of());
     }
 
     /** Id generators exist only once the factory is complete. */
     private static SessionFactoryObserver bindingId(
-            SessionFactoryImplementor factory, String entityName, SerialField field) {
+            SessionFactoryImplementor factory,
+            PersistentClass entity,
+            SerialField id,
+            Map<Class<?>, MappedEntity> entities) {
         return new SessionFactoryObserver() {
             @Override
             public void sessionFactoryCreated(SessionFactory created) {
                 Object generator = factory.getMappingMetamodel()
-                        .getEntityDescriptor(entityName)
+                        .getEntityDescriptor(entity.getEntityName())
                         .getGenerator();
                 if (!(generator instanceof SerialIdGenerator ours)) {
-                    throw field.property()
+                    throw id.property()
                             .refuse(
                                     "Hibernate uses another generator for this id",
                                     "Put the annotation beside @Id, and remove @GeneratedValue");
                 }
-                ours.bind(field);
+                ours.bind(entities, new LargestId(entity.getRootClass(), factory));
             }
         };
     }

@@ -1,11 +1,11 @@
 package dev.numerator.entity;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import org.hibernate.Hibernate;
 import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.event.service.spi.EventListenerRegistry;
@@ -27,13 +27,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class SerialListener implements PersistEventListener, MergeEventListener, PreInsertEventListener {
 
-    private final Map<Class<?>, List<SerialField>> byClass;
+    /** A field that was filled on the argument of a merge. */
+    private record Filled(SerialField field, @Nullable Object before) {}
 
-    /** What to undo on the argument of a merge in progress. Weak, because a merge that fails never comes back. */
-    private final Map<MergeEvent, List<Runnable>> undo = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<Class<?>, MappedEntity> entities;
 
-    SerialListener(Map<Class<?>, List<SerialField>> byClass) {
-        this.byClass = byClass;
+    /** The merges in progress. Weak, because a merge that fails never comes back. */
+    private final Map<MergeEvent, List<Filled>> merges = Collections.synchronizedMap(new WeakHashMap<>());
+
+    SerialListener(Map<Class<?>, MappedEntity> entities) {
+        this.entities = entities;
     }
 
     void register(EventListenerRegistry registry) {
@@ -48,13 +51,16 @@ final class SerialListener implements PersistEventListener, MergeEventListener, 
     public void onPersist(PersistEvent event) {
         Object entity = event.getObject();
         SharedSessionContractImplementor session = event.getSession();
-        if (!lacksSerial(entity) || session.getPersistenceContextInternal().isEntryFor(entity)) {
+        MappedEntity mapped = unnumbered(entity, session);
+        if (mapped == null) {
             return;
         }
+        EntityPersister persister = session.getEntityPersister(event.getEntityName(), entity);
         // Like Hibernate, persist takes an entity to be new unless it is known not to be.
-        if (!Boolean.FALSE.equals(isNew(entity, session.getEntityPersister(event.getEntityName(), entity), session))) {
-            for (SerialField field : fields(entity)) {
-                field.fill(entity);
+        if (!Boolean.FALSE.equals(isNew(entity, persister, session))) {
+            GaplessJournal journal = mapped.fillColumns(entity);
+            if (journal != null) {
+                journal.onRollback(renewal(entity, entity, mapped, persister, session));
             }
         }
     }
@@ -72,21 +78,22 @@ final class SerialListener implements PersistEventListener, MergeEventListener, 
     public void onMerge(MergeEvent event) {
         Object entity = event.getOriginal();
         SharedSessionContractImplementor session = event.getSession();
-        if (!lacksSerial(entity) || session.getPersistenceContextInternal().isEntryFor(entity)) {
+        MappedEntity mapped = unnumbered(entity, session);
+        if (mapped == null) {
             return;
         }
         EntityPersister persister = session.getEntityPersister(event.getEntityName(), entity);
         if (!mergeInserts(entity, persister, session)) {
             return;
         }
-        List<Runnable> resets = new ArrayList<>();
-        for (SerialField field : fields(entity)) {
-            Object before = field.property().get(entity);
-            if (field.fill(entity)) {
-                resets.add(() -> field.property().set(entity, before));
+        List<Filled> filled = new ArrayList<>();
+        for (SerialField field : mapped.columns()) {
+            if (field.isUnsetIn(entity)) {
+                filled.add(new Filled(field, field.property().get(entity)));
             }
         }
-        undo.put(event, resets);
+        mapped.fillColumns(entity);
+        merges.put(event, filled);
     }
 
     @Override
@@ -100,28 +107,51 @@ final class SerialListener implements PersistEventListener, MergeEventListener, 
     @Override
     public boolean onPreInsert(PreInsertEvent event) {
         Object entity = event.getEntity();
-        for (SerialField field : fields(entity)) {
-            if (field.fill(entity)) {
-                int index = Arrays.asList(event.getPersister().getPropertyNames())
-                        .indexOf(field.property().name());
-                event.getState()[index] = field.property().get(entity);
+        MappedEntity mapped = entities.get(entity.getClass());
+        if (mapped == null) {
+            return false;
+        }
+        EntityPersister persister = event.getPersister();
+        @Nullable Object[] state = event.getState();
+        for (SerialField field : mapped.columns()) {
+            int index = persister.findAttributeMapping(field.property().topName()).getStateArrayPosition();
+            if (field.property().isUnsetInTop(state[index])) {
+                mapped.fillColumns(entity);
+                state[index] = persister.getPropertyTypes()[index].deepCopy(persister.getValue(entity, index), persister.getFactory());
             }
         }
         return false;
     }
 
-    /** Empty for a proxy, which stands for a row that exists. */
-    private List<SerialField> fields(Object entity) {
-        return byClass.getOrDefault(entity.getClass(), List.of());
+    /** Null unless the session does not know the entity and a column is unset. A proxy stands for a row that exists. */
+    private @Nullable MappedEntity unnumbered(Object entity, SharedSessionContractImplementor session) {
+        MappedEntity mapped = entities.get(entity.getClass());
+        return mapped != null && mapped.lacksColumn(entity) && !session.getPersistenceContextInternal().isEntryFor(entity)
+                ? mapped
+                : null;
     }
 
-    private boolean lacksSerial(Object entity) {
-        for (SerialField field : fields(entity)) {
-            if (field.isUnsetIn(entity)) {
-                return true;
+    /**
+     * Makes {@code saved} new again, as {@code unsaved} is now. With the id and version of a row that was rolled back,
+     * Hibernate would refuse to save it again.
+     */
+    private static Runnable renewal(
+            Object saved,
+            Object unsaved,
+            MappedEntity mapped,
+            EntityPersister persister,
+            SharedSessionContractImplementor session) {
+        boolean resetId = mapped.id() == null && !persister.getIdentifierType().isComponentType();
+        Object id = persister.getIdentifier(unsaved, session);
+        Object version = persister.isVersioned() ? persister.getVersion(unsaved) : null;
+        return () -> {
+            if (resetId) {
+                persister.setIdentifier(saved, id, session);
             }
-        }
-        return false;
+            if (persister.isVersioned()) {
+                persister.setValue(saved, persister.getVersionMapping().getVersionAttribute().getStateArrayPosition(), version);
+            }
+        };
     }
 
     private static boolean mergeInserts(
@@ -147,18 +177,27 @@ final class SerialListener implements PersistEventListener, MergeEventListener, 
         @Override
         public void onMerge(MergeEvent event) {
             Object entity = event.getOriginal();
-            List<Runnable> resets = fields(entity).isEmpty() ? null : undo.remove(event);
-            if (resets == null) {
+            MappedEntity mapped = entities.get(entity.getClass());
+            List<Filled> filled = mapped == null ? null : merges.remove(event);
+            if (mapped == null || filled == null) {
                 return;
             }
+            Object copy = Hibernate.unproxy(event.getResult());
             SharedSessionContractImplementor session = event.getSession();
             EntityPersister persister = session.getEntityPersister(event.getEntityName(), entity);
-            if (!persister
+            boolean sameRow = persister
                     .getIdentifierType()
-                    .isEqual(
-                            persister.getIdentifier(entity, session),
-                            persister.getIdentifier(event.getResult(), session))) {
-                resets.forEach(Runnable::run);
+                    .isEqual(persister.getIdentifier(entity, session), persister.getIdentifier(copy, session));
+            for (Filled one : filled) {
+                Object number = one.field.property().get(entity);
+                if (one.field.isGapless() && number != null) {
+                    GaplessJournal journal = GaplessJournal.current();
+                    one.field.takeOutOnRollback(journal, copy, number, one.before);
+                    journal.onRollback(renewal(copy, entity, mapped, persister, session));
+                }
+                if (!sameRow) {
+                    one.field.property().set(entity, one.before);
+                }
             }
         }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.numerator.SequenceConfigurationException;
+import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
@@ -39,7 +40,7 @@ class EntityStartupTest {
                 arguments(WrongId.class, "WrongId.id: its type is int"),
                 arguments(ApartFromId.class, "ApartFromId.id: Hibernate uses another generator"),
                 arguments(NotStored.class, "NotStored.code: it is transient"),
-                arguments(Embedding.class, "Part.code: it is in an embeddable"));
+                arguments(Embedding.class, "Part.code: its embeddable is an id, is in a collection"));
     }
 
     @ParameterizedTest
@@ -158,7 +159,8 @@ class EntityStartupTest {
         @Id
         Long id;
 
-        Part part;
+        @ElementCollection
+        List<Part> parts;
     }
 
     @Embeddable

@@ -33,7 +33,7 @@ class SerialFieldsTest {
                             SequenceDefinition.named("tenant").pattern("T-{tenant}-{seq:6}"))),
             () -> {
                 throw new AssertionError("Checking a class needs no generator");
-            });
+            }, null);
 
     static Stream<Arguments> mistakes() {
         return Stream.of(
@@ -46,7 +46,11 @@ class SerialFieldsTest {
                 arguments(BlankName.class, "blank"),
                 arguments(RepeatingNumber.class, "bare numbers repeat"),
                 arguments(RepeatingPadded.class, "bare numbers repeat"),
-                arguments(WithVariable.class, "[tenant]"),
+                arguments(WithVariable.class, "nothing gives a value for {tenant}"),
+                arguments(ObjectVariable.class, "{tenant} is a java.lang.Object"),
+                arguments(MissingDate.class, "issuedOn does not exist"),
+                arguments(TextDate.class, "issuedOn is a java.lang.String"),
+                arguments(DatedNumber.class, "a bare number has no date"),
                 arguments(NoGetter.class, "not a getter"),
                 arguments(NoSetter.class, "Add a setter"),
                 arguments(Twice.class, "annotated twice"));
@@ -129,6 +133,24 @@ class SerialFieldsTest {
     static class WithVariable {
         @GeneratedSerial("tenant")
         String code;
+    }
+
+    static class ObjectVariable extends WithVariable {
+        Object tenant;
+    }
+
+    static class MissingDate {
+        @GeneratedSerial(value = "daily", date = "issuedOn")
+        String code;
+    }
+
+    static class TextDate extends MissingDate {
+        String issuedOn;
+    }
+
+    static class DatedNumber {
+        @GeneratedSerial(value = "n", date = "issuedOn")
+        Long code;
     }
 
     static class NoGetter {
