@@ -1,0 +1,12 @@
+package dev.numerator.entity;
+
+
+
+import dev.numerator.testing.Engine;
+
+class PostgreSqlJpaIT extends JpaContract {
+
+    PostgreSqlJpaIT() {
+        super(Engine.POSTGRESQL);
+    }
+}
