@@ -12,12 +12,11 @@ import java.util.stream.Stream;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ReflectionUtils;
 
-/** Finds the annotated properties of a class, its superclasses and its embeddables. */
+/** Finds the annotated properties of a class, its superclasses and its JPA embeddables. */
 final class AnnotatedProperties {
 
-    // By name, because each framework is optional.
-    private static final List<String> EMBEDDED =
-            List.of("jakarta.persistence.Embedded", "org.springframework.data.relational.core.mapping.Embedded");
+    // By name, because JPA is optional.
+    private static final String EMBEDDED = "jakarta.persistence.Embedded";
     private static final String EMBEDDABLE = "jakarta.persistence.Embeddable";
     private static final String TRANSIENT = "jakarta.persistence.Transient";
 
@@ -55,7 +54,7 @@ final class AnnotatedProperties {
         }
         MergedAnnotations annotations = MergedAnnotations.from((AnnotatedElement) member);
         return !annotations.isPresent(TRANSIENT)
-                && (EMBEDDED.stream().anyMatch(annotations::isPresent)
+                && (annotations.isPresent(EMBEDDED)
                         || MergedAnnotations.from(Getter.typeOf(owner, member)).isPresent(EMBEDDABLE));
     }
 
