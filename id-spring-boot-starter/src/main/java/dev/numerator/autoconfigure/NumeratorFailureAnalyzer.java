@@ -3,8 +3,14 @@ package dev.numerator.autoconfigure;
 import dev.numerator.SequenceConfigurationException;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 
-/** Reports a refused setting without a stack trace. The exception holds no value for a secret. */
+/**
+ * Reports a refused setting without a stack trace. The exception holds no value for a secret. It goes before Spring
+ * Boot's analyzer of binding failures, which knows no remedy.
+ */
+@Order(Ordered.HIGHEST_PRECEDENCE)
 final class NumeratorFailureAnalyzer extends AbstractFailureAnalyzer<SequenceConfigurationException> {
 
     @Override

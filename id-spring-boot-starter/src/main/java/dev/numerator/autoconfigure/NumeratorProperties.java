@@ -8,9 +8,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.context.annotation.Import;
 
 /** The settings under {@code numerator}. */
 @ConfigurationProperties("numerator")
+@Import(SettingsBinding.class)
 public class NumeratorProperties {
 
     /** Zone in which dates are printed and periods begin, such as Asia/Shanghai. Defaults to the JVM's. */
@@ -86,12 +88,14 @@ public class NumeratorProperties {
     public static class Datasource {
 
         /** JDBC URL of the database that holds the counters. Defaults to the application's database. */
+        @Secret
         private @Nullable String url;
 
         /** Login user name of that database. */
         private @Nullable String username;
 
         /** Login password of that database. */
+        @Secret
         private @Nullable String password;
 
         /** Class name of the JDBC driver. Found by the URL by default. */

@@ -3,6 +3,7 @@ package dev.numerator.autoconfigure;
 import dev.numerator.Overflow;
 import dev.numerator.SequenceConfigurationException;
 import dev.numerator.SequenceDefinition;
+import dev.numerator.SequenceException;
 import dev.numerator.SequenceType;
 import dev.numerator.serial.Alphabet;
 import dev.numerator.serial.CheckDigit;
@@ -53,6 +54,7 @@ public class SequenceProperties {
     private @Nullable CheckDigit check;
 
     /** Secret of 16 characters or more that turns the counter into a code which hides volume. */
+    @Secret
     private @Nullable String scrambleKey;
 
     /** Bean name of the business DataSource that a gapless series lives in. Defaults to the application's. */
@@ -146,7 +148,9 @@ public class SequenceProperties {
         this.check = check;
     }
 
-    public @Nullable String getScrambleKey() {
+    /** Not public, so that nothing which lists a bean's properties shows it. */
+    @Nullable
+    String getScrambleKey() {
         return scrambleKey;
     }
 
@@ -163,7 +167,11 @@ public class SequenceProperties {
     }
 
     SequenceDefinition toDefinition(String name) {
-        return SequenceDefinition.named(name)
+        if (scrambleKey != null && scrambleKey.matches("([\"']).*\\1")) {
+            throw SequenceConfigurationException.of(
+                    name, "scramble-key", null, "stands in quotes that would be part of the key", "Remove them");
+        }
+        return named(name)
                 .type(type)
                 .pattern(pattern)
                 .start(start)
@@ -176,6 +184,15 @@ public class SequenceProperties {
                 .alphabet(alphabet)
                 .check(check)
                 .scrambleKey(scrambleKey);
+    }
+
+    private static SequenceDefinition named(String name) {
+        try {
+            return SequenceDefinition.named(name);
+        } catch (SequenceException e) {
+            String problem = String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
+            throw new SequenceConfigurationException(null, "numerator.sequences", name, problem, "Choose another name");
+        }
     }
 
     private static MonthDay monthDay(String name, String text) {

@@ -109,7 +109,7 @@ class NumeratorAutoConfigurationTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "timeout=3|3ms",
+                "timeout=3ms|3ms",
                 "max-counters=7|7",
                 "table=t; DROP TABLE x|t; DROP TABLE x",
                 "sequences.a.pattern={seq|{seq",

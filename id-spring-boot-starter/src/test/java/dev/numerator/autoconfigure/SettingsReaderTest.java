@@ -1,0 +1,284 @@
+package dev.numerator.autoconfigure;
+
+import static dev.numerator.autoconfigure.TypedConfiguration.file;
+import static dev.numerator.autoconfigure.TypedConfiguration.properties;
+import static dev.numerator.autoconfigure.TypedConfiguration.yaml;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.numerator.SequenceConfigurationException;
+import dev.numerator.serial.CheckDigit;
+import dev.numerator.serial.Reset;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+class SettingsReaderTest {
+
+    private static final String KEY = "hunter2-hunter2-hunter2";
+
+    @Test
+    void namesAreExactWithAndWithoutBrackets() {
+        Map<String, SequenceProperties> sequences = read(yaml("""
+                        numerator:
+                          sequences:
+                            order: { start: 1 }
+                            Order: { start: 2 }
+                            order-id: { start: 3 }
+                            order_id: { start: 4 }
+                            orderid: { start: 5 }
+                            order id: { start: 6 }
+                            订单: { start: 7 }
+                            发票: { start: 8 }
+                            "[order.id]": { start: 9 }
+                            [a.b]: { start: 10 }
+                            2027: { start: 11 }
+                            "007": { start: 12 }
+                        """)).getSequences();
+        assertThat(sequences.keySet())
+                .containsExactly(
+                        "order", "Order", "order-id", "order_id", "orderid", "order id", "订单", "发票", "order.id", "a.b",
+                        "2027", "007");
+        assertThat(sequences.values())
+                .extracting(SequenceProperties::getStart)
+                .containsExactly(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L, 10L, 11L, 12L);
+    }
+
+    @Test
+    void aNameAloneIsDeclaredAndHidesNoSetting() {
+        Map<String, SequenceProperties> sequences = read(
+                        yaml("numerator:\n  datasource:\n  sequences:\n    a: {}\n    b:\n    c:\n    d: { start: }\n"),
+                        properties("numerator.sequences.c.start=5"))
+                .getSequences();
+        assertThat(sequences).containsOnlyKeys("a", "b", "c", "d");
+        assertThat(sequences.get("c").getStart()).isEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void yamlNumbersMeanWhatWasTypedInAWindowsFile(String charset) {
+        String text = "\uFEFF" + """
+                numerator.zone: +10:00
+                numerator:
+                  timeout: 5 s
+                  sequences:
+                    a: { pattern: "😀订单{seq}", start: &first 0100, step: 1_000, zone: +08:00 }
+                    b:
+                      start: *first # as above
+                      fiscal-year-start: 04-01
+                      scrambleKey: 01234567012345670123
+                """.replace("\n", "\r\n");
+        NumeratorProperties read = read(file("application.yaml", text.getBytes(Charset.forName(charset))));
+        assertThat(read.getZone()).isEqualTo(ZoneId.of("+10:00"));
+        assertThat(read.getTimeout()).isEqualTo(Duration.ofSeconds(5));
+        assertThat(read.getSequences().get("a"))
+                .extracting("pattern", "start", "step", "zone")
+                .containsExactly("😀订单{seq}", 100L, 1000L, ZoneId.of("+08:00"));
+        assertThat(read.getSequences().get("b"))
+                .extracting("start", "fiscalYearStart", "scrambleKey")
+                .containsExactly(100L, "04-01", "01234567012345670123");
+    }
+
+    @Test
+    void propertiesMayHaveAMarkQuotesSpacesAndEscapes() {
+        Map<String, SequenceProperties> sequences = read(properties("\uFEFF" + """
+                        numerator.sequences.a.pattern = "N\\u00ba \\u8ba2-{seq:6}" \s
+                        # 订单
+                        numerator.sequences.a.reset=Daily\s
+                        numerator.sequences.a.check='mod-97'
+                        numerator.sequences[b.c].RESET=fiscal_year
+                        numerator.sequences[b.c].max_step=0100
+                        """.replace("\n", "\r\n")))
+                .getSequences();
+        assertThat(sequences.get("a"))
+                .extracting("pattern", "reset", "check")
+                .containsExactly("Nº 订-{seq:6}", Reset.DAILY, CheckDigit.MOD97);
+        assertThat(sequences.get("b.c")).extracting("reset", "maxStep").containsExactly(Reset.FISCAL_YEAR, 100L);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            timout: 5s                                    | numerator.timout = "5s"   | key is numerator.timeout
+            timeout: 3                                    | timeout = "3"             | with its unit
+            zone: CST                                     | zone = "CST"              | Asia/Shanghai
+            max-counters: 9999999999                      | "9999999999"              | up to 2147483647
+            sequence: { a: { start: 1 } }                 | sequence.a.start = "1"    | key is numerator.sequences
+            sequences: [a, b]                             | sequences[0] = "a"        | no dash
+            sequences: { a: { patern: "A{seq}" } }        | a.patern = "A{seq}"       | key is numerator.sequences.a.pattern
+            sequences: { a: { pattern: {seq:6} } }        | a.pattern = "{seq:6}"     | in quotes
+            sequences: { a: "ORD-{seq:6}" }               | a = "ORD-{seq:6}"         | numerator.sequences.a.pattern
+            sequences: { a: { reset: day } }              | reset = "day"             | nearest is daily
+            sequences: { a: { reset: no } }               | reset = "no"              | never
+            sequences: { a: { start: 1.50 } }             | start = "1.50"            | whole number
+            sequences: { a.b: { start: 1 } }              | a.b.start                 | "[my.name]"
+            sequences: { 007: { start: 1 } }              | read as the value 7       | name in quotes
+            sequences: { no: { start: 1 } }               | read as the value false   | name in quotes
+            sequences: { "a ": { start: 1 } }             | a .start                  | space
+            sequences: { "a]": { start: 1 } }             | a].start                  | brackets
+            sequences: { a: { max-step: 1, maxStep: 2 } } | maxStep = "2"             | also set as
+            sequences: { a: { pattern: "${date:yy}{seq}" } } | "${date:yy}{seq}"      | Remove the $
+            sequences: { a: { pattern: "${SHOP}-{seq}" } }   | "${SHOP}-{seq}"        | not resolved
+            sequences: { a: { pattern: "“A{seq}”" } }     | a.pattern                 | straight quotes
+            """)
+    void mistakesInYamlAreNamed(String line, String property, String remedy) {
+        assertThat(refusal(yaml("numerator:\n  " + line))).contains(property, remedy, "application.yaml, line 2");
+    }
+
+    @Test
+    void propertiesThatWouldBeMisreadAreRefused() {
+        String pattern = "numerator.sequences.a.pattern=订单-{seq}";
+        for (Charset charset : List.of(UTF_8, Charset.forName("GBK"))) {
+            assertThat(refusal(file("a.properties", pattern.getBytes(charset)))).contains("a.pattern", "ISO-8859-1");
+        }
+        assertThat(refusal(file("a.properties", pattern.getBytes(UTF_16)))).contains("UTF-16");
+        assertThat(refusal(properties("numerator.sequences.订单.start=1"))).contains("ISO-8859-1");
+        assertThat(refusal(properties("numerator.sequences.a.pattern=A{seq} # orders")))
+                .contains("comment");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "sequences: { a: { scramble-kye: %s } }",
+                "sequences: { a: { cipher: %s } }",
+                "sequences: { a: { scramble-key:%s } }",
+                "sequences: { a: { scramble-key: {%s} } }",
+                "sequences: { a: { scramble-key: [%s] } }",
+                "sequences: { a: { scramble-key: a, scrambleKey: %s } }",
+                "sequences: { scramble-key: %s }",
+                "scramble-key: %s",
+                "datasource: { pasword: hunter2 }"
+            })
+    void aMisplacedSecretIsNotShown(String line) {
+        assertThat(refusal(yaml("numerator:\n  " + line.replace("%s", KEY)))).doesNotContain("hunter2");
+    }
+
+    @Test
+    void variablesReachDeclaredNamesOrAddAWord() {
+        NumeratorProperties read = read(
+                environment(Map.of(
+                        "NUMERATOR_SEQUENCES_ORDER_PATTERN", "B{seq}",
+                        "NUMERATOR_SEQUENCES_ORDER_ID_MAX_STEP", "7",
+                        "NUMERATOR_SEQUENCES_ORDERID_START", "8",
+                        "NUMERATOR_SEQUENCES_BILL_FISCAL_YEAR_START", "04-01",
+                        "NUMERATOR_SEQUENCES_BILL_SCRAMBLEKEY", "${KEY}",
+                        "NUMERATOR_MAX_COUNTERS", "500",
+                        "KEY", KEY)),
+                yaml("numerator.sequences: { Order: { pattern: '${UNSET}', start: 3 }, order-id: {} }"));
+        assertThat(read.getMaxCounters()).isEqualTo(500);
+        assertThat(read.getSequences()).containsOnlyKeys("Order", "order-id", "bill");
+        assertThat(read.getSequences().get("Order")).extracting("pattern", "start").containsExactly("B{seq}", 3L);
+        assertThat(read.getSequences().get("order-id")).extracting("maxStep", "start").containsExactly(7L, 8L);
+        assertThat(read.getSequences().get("bill"))
+                .extracting("fiscalYearStart", "scrambleKey")
+                .containsExactly("04-01", KEY);
+    }
+
+    @Test
+    void anOverrideThatCouldMissItsSequenceIsRefused() {
+        PropertySource<?> file = yaml("numerator.sequences: { order: {}, Order: {}, order-id: {} }");
+        assertThat(refusal(environment(Map.of("NUMERATOR_SEQUENCES_ORDER_START", "5")), file))
+                .contains("sequences.order.start", "sequences.Order.start");
+        assertThat(refusal(environment(Map.of("NUMERATOR_SEQUENCES_BILL_ID_START", "5")), file))
+                .contains("NUMERATOR_SEQUENCES_BILL_ID_START = \"5\"", "in a file first");
+        assertThat(refusal(environment(Map.of("NUMERATOR_SEQUENCES_ORDER_PATERN", "5")), file))
+                .contains("setting is pattern");
+        assertThat(refusal(properties("numerator.sequences.orderId.start=5"), file))
+                .contains("Write order-id", "[orderId]");
+        assertThat(read(properties("numerator.sequences[orderId].start=5"), file).getSequences())
+                .containsOnlyKeys("order", "Order", "order-id", "orderId");
+    }
+
+    @Test
+    void strayVariablesAndSystemPropertiesAreLeftAlone() {
+        String link = "tcp://127.0.0.1:80";
+        NumeratorProperties read = read(
+                new MapPropertySource("systemProperties", Map.of("numerator.home", "/opt", "numerator.zone", "UTC")),
+                environment(Map.of(
+                        "NUMERATOR_PORT", link,
+                        "NUMERATOR_SERVICE_HOST", "127.0.0.1",
+                        "NUMERATOR_PORT_80_TCP", link,
+                        "NUMERATOR_SERVER_PORT", link,
+                        "NUMERATOR_SEQUENCES_PORT_80_TCP_PROTO", "tcp",
+                        "NUMERATOR_DATASOURCE_HOST", "db",
+                        "NUMERATOR_", "")));
+        assertThat(read.getZone()).isEqualTo(ZoneId.of("UTC"));
+        assertThat(read.getSequences()).isEmpty();
+    }
+
+    @Test
+    void aSourceThatCannotListItsNamesIsAsked() {
+        PropertySource<?> vault = new PropertySource<Object>("vault") {
+            @Override
+            public Object getProperty(String name) {
+                return name.equals("numerator.sequences.a.scramble-key") ? KEY : null;
+            }
+        };
+        assertThat(read(vault, yaml("numerator.sequences.a:")).getSequences().get("a").getScrambleKey())
+                .isEqualTo(KEY);
+    }
+
+    @Test
+    void keysFollowThePropertiesClassesThroughMapsAndLists() {
+        Service service = new Service();
+        SettingsReader.bind(
+                List.of(
+                        environment(Map.of("NUMERATOR_CLIENTS_BIG_SHOP_URLS_0", "c", "NUMERATOR_PORT", "tcp://db:1")),
+                        yaml("numerator: { urls: 'a,b', clients: { big-shop: { urls: [a, b] } } }")),
+                Bindable.ofInstance(service));
+        assertThat(service.getUrls()).containsExactly("a", "b");
+        assertThat(service.getClients().get("big-shop").getUrls()).containsExactly("c");
+    }
+
+    private static PropertySource<?> environment(Map<String, Object> variables) {
+        return new SystemEnvironmentPropertySource("systemEnvironment", variables);
+    }
+
+    private static NumeratorProperties read(PropertySource<?>... sources) {
+        NumeratorProperties properties = new NumeratorProperties();
+        SettingsReader.bind(List.of(sources), Bindable.ofInstance(properties));
+        return properties;
+    }
+
+    private static String refusal(PropertySource<?>... sources) {
+        SequenceConfigurationException refusal =
+                catchThrowableOfType(SequenceConfigurationException.class, () -> read(sources));
+        assertThat(refusal).hasNoCause();
+        return refusal.getMessage();
+    }
+
+    static class Service {
+        private final List<String> urls = new ArrayList<>();
+        private final Map<String, Client> clients = new LinkedHashMap<>();
+
+        public List<String> getUrls() {
+            return urls;
+        }
+
+        public Map<String, Client> getClients() {
+            return clients;
+        }
+    }
+
+    static class Client {
+        private final List<String> urls = new ArrayList<>();
+
+        public List<String> getUrls() {
+            return urls;
+        }
+    }
+}
