@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class KeyResolver {
 
     /** One step of a name. YAML doubles the brackets of a key that is not quoted. */
-    private static final Pattern STEP = Pattern.compile("\\.?\\[\\[([^\\[\\]]+)]]|\\.?\\[([^\\[\\]]+)]|\\.([^.\\[\\]]+)");
+    private static final Pattern STEP =
+            Pattern.compile("\\.?\\[\\[([^\\[\\]]+)]]|\\.?\\[([^\\[\\]]+)]|\\.([^.\\[\\]]+)");
 
     private static final Pattern YAML_VALUE = Pattern.compile("true|false|null|-?[0-9][0-9.E]*");
 
@@ -119,7 +120,10 @@ final class KeyResolver {
             Key entry = at.entry(words.get(0).toLowerCase(Locale.ROOT));
             found.addAll(matches(setting, entry, words.subList(1, words.size())));
             if (found.isEmpty()) {
-                String nearest = entry.isGroup() ? Spelling.nearest(words.get(words.size() - 1), entry.fields().keySet()) : "";
+                String nearest = entry.isGroup()
+                        ? Spelling.nearest(
+                                words.get(words.size() - 1), entry.fields().keySet())
+                        : "";
                 throw setting.refuse(
                         "is not a known setting of a name under " + at.shown() + ", which holds " + namesIn(at),
                         (nearest.isEmpty() ? "" : "The nearest known setting is " + nearest + ". ")
@@ -145,13 +149,16 @@ final class KeyResolver {
                 && setting.file().isYaml()
                 && YAML_VALUE.matcher(name).matches()
                 && !setting.file().hasKey(name)) {
-            throw setting.refuse("has an item of a list, or a name that YAML read as the value " + name, "Write each name as a key, with no dash before it, and put such a name in quotes");
+            throw setting.refuse(
+                    "has an item of a list, or a name that YAML read as the value " + name,
+                    "Write each name as a key, with no dash before it, and put such a name in quotes");
         }
         if (!bracketed && !namesIn(map).contains(name)) {
             for (String other : lookalikes(map, name)) {
                 if (earlier.contains(map.entry(other).path())) {
                     throw setting.refuse(
-                            "names \"" + name + "\", but another source declares \"" + other + "\", and names are exact",
+                            "names \"" + name + "\", but another source declares \"" + other
+                                    + "\", and names are exact",
                             "Write " + other + " to change that one, or [" + name + "] to add another");
                 }
             }
@@ -197,11 +204,13 @@ final class KeyResolver {
         String nearest = Spelling.nearest(word, fields.keySet());
         String remedy = "The nearest known key is " + group.shown() + "." + nearest + ". Known here: "
                 + String.join(", ", fields.keySet());
-        if (group.path().endsWith("]") && (rest.lastIndexOf('.') > 0 || setting.text().isEmpty())) {
+        if (group.path().endsWith("]")
+                && (rest.lastIndexOf('.') > 0 || setting.text().isEmpty())) {
             remedy += ". Quote a pattern, and write a name that has dots in brackets: \"[my.name]\"";
         }
         String problem = "is not a known key";
-        return fields.values().stream().anyMatch(key -> key.secret() && key.path().endsWith("." + nearest))
+        return fields.values().stream()
+                        .anyMatch(key -> key.secret() && key.path().endsWith("." + nearest))
                 ? setting.refusal(null, problem, remedy)
                 : setting.refuse(problem, remedy);
     }

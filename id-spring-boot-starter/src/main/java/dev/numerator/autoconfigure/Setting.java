@@ -40,8 +40,8 @@ record Setting(String name, @Nullable Object value, SourceFile file, boolean amb
     /** Refuses a setting whose meaning is unknown, and shows its value only if that cannot be a misplaced secret. */
     SequenceConfigurationException refuse(String problem, String remedy) {
         String text = text();
-        boolean harmless = !SECRET_NAME.matcher(name).find()
-                && (text.length() < SHORTEST_SCRAMBLE_KEY || text.contains("{seq"));
+        boolean harmless =
+                !SECRET_NAME.matcher(name).find() && (text.length() < SHORTEST_SCRAMBLE_KEY || text.contains("{seq"));
         return refusal(harmless && !text.isEmpty() ? text : null, problem, remedy);
     }
 

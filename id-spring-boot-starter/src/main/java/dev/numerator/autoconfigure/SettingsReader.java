@@ -153,7 +153,9 @@ final class SettingsReader {
     private ConfigurationPropertySource withDefaults(Set<String> filled) {
         MapConfigurationPropertySource defaults = new MapConfigurationPropertySource();
         for (Key key : keys.keys()) {
-            if (key.isGroup() && key.path().endsWith("]") && filled.stream().noneMatch(path -> path.startsWith(key.path()))) {
+            if (key.isGroup()
+                    && key.path().endsWith("]")
+                    && filled.stream().noneMatch(path -> path.startsWith(key.path()))) {
                 defaults.put(key.path(), BeanUtils.instantiateClass(key.type().toClass()));
             }
         }
@@ -173,7 +175,8 @@ final class SettingsReader {
     private static Setting setting(PropertySource<?> source, String name) {
         boolean ambient = source instanceof SystemEnvironmentPropertySource
                 || source.getName().equals(StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME);
-        return new Setting(name, source.getProperty(name), new SourceFile(OriginLookup.getOrigin(source, name)), ambient);
+        return new Setting(
+                name, source.getProperty(name), new SourceFile(OriginLookup.getOrigin(source, name)), ambient);
     }
 
     private static boolean isServiceLink(Setting setting) {

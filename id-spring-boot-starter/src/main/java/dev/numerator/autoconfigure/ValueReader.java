@@ -96,7 +96,8 @@ final class ValueReader {
     private static String expected(String text, Class<?> type) {
         if (type.isEnum()) {
             List<String> words = Arrays.stream(type.getEnumConstants())
-                    .map(constant -> ((Enum<?>) constant).name().toLowerCase(Locale.ROOT).replace('_', '-'))
+                    .map(constant ->
+                            ((Enum<?>) constant).name().toLowerCase(Locale.ROOT).replace('_', '-'))
                     .toList();
             return "The nearest is " + Spelling.nearest(text, words) + ". Use one of " + String.join(", ", words);
         } else if (type == Duration.class) {

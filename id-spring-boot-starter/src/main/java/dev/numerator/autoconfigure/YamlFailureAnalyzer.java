@@ -49,6 +49,6 @@ final class YamlFailureAnalyzer implements FailureAnalyzer {
                 "Put each pattern and scramble-key in quotes, as in pattern: \"{date:yyyy}-{seq:4}\": YAML reads an"
                         + " unquoted { as the start of a map. If they are quoted, check that line's indentation and"
                         + " punctuation.",
-                null);
+                new IllegalArgumentException(description));
     }
 }

@@ -51,8 +51,18 @@ class SettingsReaderTest {
                         """)).getSequences();
         assertThat(sequences.keySet())
                 .containsExactly(
-                        "order", "Order", "order-id", "order_id", "orderid", "order id", "订单", "发票", "order.id", "a.b",
-                        "2027", "007");
+                        "order",
+                        "Order",
+                        "order-id",
+                        "order_id",
+                        "orderid",
+                        "order id",
+                        "订单",
+                        "发票",
+                        "order.id",
+                        "a.b",
+                        "2027",
+                        "007");
         assertThat(sequences.values())
                 .extracting(SequenceProperties::getStart)
                 .containsExactly(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L, 10L, 11L, 12L);
@@ -95,15 +105,15 @@ class SettingsReaderTest {
 
     @Test
     void propertiesMayHaveAMarkQuotesSpacesAndEscapes() {
-        Map<String, SequenceProperties> sequences = read(properties("\uFEFF" + """
+        Map<String, SequenceProperties> sequences =
+                read(properties("\uFEFF" + """
                         numerator.sequences.a.pattern = "N\\u00ba \\u8ba2-{seq:6}" \s
                         # 订单
                         numerator.sequences.a.reset=Daily\s
                         numerator.sequences.a.check='mod-97'
                         numerator.sequences[b.c].RESET=fiscal_year
                         numerator.sequences[b.c].max_step=0100
-                        """.replace("\n", "\r\n")))
-                .getSequences();
+                        """.replace("\n", "\r\n"))).getSequences();
         assertThat(sequences.get("a"))
                 .extracting("pattern", "reset", "check")
                 .containsExactly("Nº 订-{seq:6}", Reset.DAILY, CheckDigit.MOD97);
@@ -181,8 +191,12 @@ class SettingsReaderTest {
                 yaml("numerator.sequences: { Order: { pattern: '${UNSET}', start: 3 }, order-id: {} }"));
         assertThat(read.getMaxCounters()).isEqualTo(500);
         assertThat(read.getSequences()).containsOnlyKeys("Order", "order-id", "bill");
-        assertThat(read.getSequences().get("Order")).extracting("pattern", "start").containsExactly("B{seq}", 3L);
-        assertThat(read.getSequences().get("order-id")).extracting("maxStep", "start").containsExactly(7L, 8L);
+        assertThat(read.getSequences().get("Order"))
+                .extracting("pattern", "start")
+                .containsExactly("B{seq}", 3L);
+        assertThat(read.getSequences().get("order-id"))
+                .extracting("maxStep", "start")
+                .containsExactly(7L, 8L);
         assertThat(read.getSequences().get("bill"))
                 .extracting("fiscalYearStart", "scrambleKey")
                 .containsExactly("04-01", KEY);
@@ -199,7 +213,8 @@ class SettingsReaderTest {
                 .contains("setting is pattern");
         assertThat(refusal(properties("numerator.sequences.orderId.start=5"), file))
                 .contains("Write order-id", "[orderId]");
-        assertThat(read(properties("numerator.sequences[orderId].start=5"), file).getSequences())
+        assertThat(read(properties("numerator.sequences[orderId].start=5"), file)
+                        .getSequences())
                 .containsOnlyKeys("order", "Order", "order-id", "orderId");
     }
 
@@ -228,7 +243,10 @@ class SettingsReaderTest {
                 return name.equals("numerator.sequences.a.scramble-key") ? KEY : null;
             }
         };
-        assertThat(read(vault, yaml("numerator.sequences.a:")).getSequences().get("a").getScrambleKey())
+        assertThat(read(vault, yaml("numerator.sequences.a:"))
+                        .getSequences()
+                        .get("a")
+                        .getScrambleKey())
                 .isEqualTo(KEY);
     }
 

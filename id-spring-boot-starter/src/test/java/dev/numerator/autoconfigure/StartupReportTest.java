@@ -30,7 +30,8 @@ class StartupReportTest {
             rest: daily                                         | Value: "daily"             | sequences.order.reset
             scramble-key: "'hunter2-hunter2-hunter2'"           | order.scramble-key         | Remove them
             """)
-    void namesTheCauseAndNoSecret(String line, String cause, String remedy, @TempDir Path directory, CapturedOutput output)
+    void namesTheCauseAndNoSecret(
+            String line, String cause, String remedy, @TempDir Path directory, CapturedOutput output)
             throws IOException {
         Path file = Files.writeString(
                 directory.resolve("application.yaml"), "numerator:\n  sequences:\n    order:\n      " + line + "\n");
