@@ -11,7 +11,7 @@
 
   <artifactId>sample-app</artifactId>
   <name>Numerator Sample</name>
-  <description>A small shop that numbers its orders with the starter.</description>
+  <description>A small shop that numbers its orders, invoices and vouchers with the starter.</description>
 
   <properties>
     <spring-boot.run.skip>false</spring-boot.run.skip>
@@ -35,6 +35,12 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-validation</artifactId>
+    </dependency>
+    <!-- For the vouchers' scramble-key. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

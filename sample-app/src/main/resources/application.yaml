@@ -1,6 +1,12 @@
 numerator:
   sequences:
     order: { pattern: "ORD-{date:yyyyMMdd}-{seq:6}" }
+    invoice: { pattern: "INV-{shop}-{date:yyyy}-{seq:5}", type: gapless }
+    voucher:
+      pattern: "{seq:10}{check}"
+      alphabet: crockford32
+      # The demo key is public, so anyone can compute its codes. Set VOUCHER_KEY before the first voucher is issued.
+      scramble-key: "${VOUCHER_KEY:demo-key-not-for-production}"
 
 server:
   address: 127.0.0.1
@@ -12,6 +18,10 @@ spring:
     # Spring closes the database, not H2's shutdown hook. Each commit is written at once.
     url: jdbc:h2:file:./data/shop;DB_CLOSE_ON_EXIT=FALSE;WRITE_DELAY=0
     username: sa
+  jackson:
+    deserialization:
+      # 9.99 is not a number of cents.
+      accept-float-as-int: false
   jpa:
     open-in-view: false
     hibernate:

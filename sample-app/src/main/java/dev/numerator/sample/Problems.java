@@ -1,5 +1,7 @@
 package dev.numerator.sample;
 
+import dev.numerator.SequenceException;
+import dev.numerator.SequenceLockException;
 import dev.numerator.SequenceUnavailableException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +30,8 @@ class Problems extends ResponseEntityExceptionHandler {
         return handleExceptionInternal(e, ProblemDetail.forStatusAndDetail(status, detail), headers, status, request);
     }
 
-    @ExceptionHandler
-    ProblemDetail unavailable(SequenceUnavailableException e) {
+    @ExceptionHandler({SequenceUnavailableException.class, SequenceLockException.class})
+    ProblemDetail unavailable(SequenceException e) {
         logger.warn("No number could be issued", e);
         return ProblemDetail.forStatusAndDetail(
                 HttpStatus.SERVICE_UNAVAILABLE, "No number could be issued. Try again.");

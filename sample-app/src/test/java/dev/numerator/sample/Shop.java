@@ -15,9 +15,10 @@ public final class Shop implements AutoCloseable {
     private final ConfigurableApplicationContext context;
     private final RestTestClient http;
 
-    public Shop(Path directory) {
+    public Shop(Path directory, String... properties) {
         Clock clock = Clock.fixed(Instant.parse("2027-01-02T12:00:00Z"), ZoneOffset.UTC);
         context = new SpringApplicationBuilder(SampleApplication.class)
+                .properties(properties)
                 .initializers(app -> app.getBeanFactory().registerSingleton("clock", clock))
                 .run(
                         "--server.port=0",
