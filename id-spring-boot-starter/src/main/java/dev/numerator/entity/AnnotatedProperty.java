@@ -146,7 +146,8 @@ final class AnnotatedProperty {
     }
 
     boolean isUnset(@Nullable Object value) {
-        return value == null || (value instanceof String text ? text.isEmpty() : type() == long.class && (Long) value == 0);
+        return value == null
+                || (value instanceof String text ? text.isEmpty() : type() == long.class && (Long) value == 0);
     }
 
     @Nullable

@@ -20,7 +20,8 @@ final class EntityNumbering {
     private final Map<Class<?>, SerialFields> byClass = new ConcurrentHashMap<>();
     private final Map<String, IdFloor> floors = new ConcurrentHashMap<>();
 
-    EntityNumbering(SequenceCatalog catalog, Supplier<SequenceGenerator> generator, @Nullable SerialVariableResolver resolver) {
+    EntityNumbering(
+            SequenceCatalog catalog, Supplier<SequenceGenerator> generator, @Nullable SerialVariableResolver resolver) {
         this.resolver = resolver;
         this.catalog = catalog;
         this.generator = generator;
@@ -55,7 +56,7 @@ final class EntityNumbering {
                         property,
                         catalog,
                         generator,
-resolver,
+                        resolver,
                         floors.computeIfAbsent(property.annotation().value(), name -> new IdFloor())))
                 .toList());
     }

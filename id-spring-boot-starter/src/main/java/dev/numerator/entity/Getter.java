@@ -26,7 +26,9 @@ final class Getter {
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         this.name = nameOf(member);
         this.type = typeOf(owner, member);
-        this.handle = (member instanceof Field field ? lookup.unreflectGetter(field) : lookup.unreflect((Method) member))
+        this.handle = (member instanceof Field field
+                        ? lookup.unreflectGetter(field)
+                        : lookup.unreflect((Method) member))
                 .asType(MethodType.methodType(Object.class, Object.class));
     }
 

@@ -2,6 +2,7 @@ package dev.numerator.entity;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.mapping.Collection;
 import org.hibernate.mapping.Component;
 import org.hibernate.mapping.PersistentClass;
@@ -88,7 +89,23 @@ record MappedEntity(SerialFields fields, @Nullable SerialField id, List<SerialFi
 
     /** The id is left to its generator: it tells Hibernate whether the entity is new. */
     @Nullable
-    GaplessJournal fillColumns(Object entity) {
+    GaplessJournal fillColumns(Object entity, @Nullable SharedSessionContractImplementor session) {
+        checkSession(entity, session);
         return fields.fill(entity, id);
+    }
+
+    void fillAll(Object entity, SharedSessionContractImplementor session) {
+        checkSession(entity, session);
+        fields.fill(entity);
+    }
+
+    /** Hibernate 6.6 does not name the session in the events of a {@code StatelessSession}. */
+    private void checkSession(Object entity, @Nullable SharedSessionContractImplementor session) {
+        for (SerialField field : fields.all()) {
+            if (session != null && field.isGapless() && field.isUnsetIn(entity)) {
+                SessionConnection.check(session, field);
+                return;
+            }
+        }
     }
 }

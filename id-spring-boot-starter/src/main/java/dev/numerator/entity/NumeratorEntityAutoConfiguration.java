@@ -26,16 +26,19 @@ public final class NumeratorEntityAutoConfiguration {
      */
     @Bean
     static EntityNumbering numeratorEntityNumbering(SequenceCatalog catalog, ListableBeanFactory beans) {
-        return new EntityNumbering(catalog, SingletonSupplier.of(() -> beans.getBean(SequenceGenerator.class)), resolver(beans));
+        return new EntityNumbering(
+                catalog, SingletonSupplier.of(() -> beans.getBean(SequenceGenerator.class)), resolver(beans));
     }
 
     /** All resolver beans as one, or null if there is none. They are looked up for each call, as their scope may ask. */
     private static @Nullable SerialVariableResolver resolver(ListableBeanFactory beans) {
-        if (BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, SerialVariableResolver.class, true, false).length == 0) {
+        if (BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, SerialVariableResolver.class, true, false).length
+                == 0) {
             return null;
         }
         ObjectProvider<SerialVariableResolver> resolvers = beans.getBeanProvider(SerialVariableResolver.class);
-        return (sequence, variable) -> resolvers.orderedStream()
+        return (sequence, variable) -> resolvers
+                .orderedStream()
                 .map(resolver -> resolver.resolve(sequence, variable))
                 .filter(Objects::nonNull)
                 .findFirst()
@@ -44,7 +47,8 @@ public final class NumeratorEntityAutoConfiguration {
 
     @Bean
     @ConditionalOnClass(
-            name = {"jakarta.persistence.EntityManager", "org.springframework.orm.jpa.AbstractEntityManagerFactoryBean"})
+            name = {"jakarta.persistence.EntityManager", "org.springframework.orm.jpa.AbstractEntityManagerFactoryBean"
+            })
     static PersistenceUnitPostProcessor numeratorPersistenceUnitPostProcessor(
             ObjectProvider<EntityNumbering> numbering) {
         return new PersistenceUnitPostProcessor(numbering);

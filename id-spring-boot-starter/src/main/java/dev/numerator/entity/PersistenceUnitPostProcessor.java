@@ -31,7 +31,8 @@ final class PersistenceUnitPostProcessor implements BeanPostProcessor, SmartInit
     @Override
     public void afterSingletonsInstantiated() {
         for (AbstractEntityManagerFactoryBean unit : units) {
-            for (EntityType<?> entity : unit.getNativeEntityManagerFactory().getMetamodel().getEntities()) {
+            for (EntityType<?> entity :
+                    unit.getNativeEntityManagerFactory().getMetamodel().getEntities()) {
                 Class<?> type = entity.getJavaType();
                 if (type != null && !Modifier.isAbstract(type.getModifiers())) {
                     numbering.getObject().fieldsOf(type);

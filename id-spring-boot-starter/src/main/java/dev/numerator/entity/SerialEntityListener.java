@@ -41,10 +41,12 @@ public final class SerialEntityListener {
     }
 
     private static void fill(Object entity, AnnotatedProperty unset) {
-        for (Object resource : TransactionSynchronizationManager.getResourceMap().values()) {
+        for (Object resource :
+                TransactionSynchronizationManager.getResourceMap().values()) {
             if (resource instanceof EntityManagerHolder holder) {
                 EntityManager manager = holder.getEntityManager();
-                Object setting = manager.getEntityManagerFactory().getProperties().get(EntityNumbering.UNIT_SETTING);
+                Object setting =
+                        manager.getEntityManagerFactory().getProperties().get(EntityNumbering.UNIT_SETTING);
                 for (EntityType<?> type : manager.getMetamodel().getEntities()) {
                     if (type.getJavaType() == entity.getClass() && setting instanceof EntityNumbering numbering) {
                         raise(numbering, manager, type);

@@ -70,7 +70,8 @@ final class SerialFields {
                     Object value = field.draw(view);
                     if (field.isGapless()) {
                         journal = GaplessJournal.current();
-                        field.takeOutOnRollback(journal, entity, value, field.property().get(entity));
+                        field.takeOutOnRollback(
+                                journal, entity, value, field.property().get(entity));
                     }
                     field.property().set(entity, value);
                 }

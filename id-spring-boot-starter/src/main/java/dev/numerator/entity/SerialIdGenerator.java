@@ -39,7 +39,7 @@ public final class SerialIdGenerator implements BeforeExecutionGenerator {
             raised = true;
         }
         // In a StatelessSession the id comes first, and the other fields must succeed or fail with it.
-        entity.fields().fill(owner);
+        entity.fillAll(owner, session);
         return requireNonNull(id.property().get(owner));
     }
 

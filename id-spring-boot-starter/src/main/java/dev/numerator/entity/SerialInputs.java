@@ -55,7 +55,8 @@ final class SerialInputs {
         if (source != null) {
             if (!isOneOf(source, VARIABLE_TYPES)) {
                 throw property.refuse(
-                        "the property for {" + variable + "} is a " + source.type().getTypeName(),
+                        "the property for {" + variable + "} is a "
+                                + source.type().getTypeName(),
                         "Name the variable after a field or getter that is a String, a number, an enum or a UUID");
             }
             steps.add((view, entity) -> view.with(variable, text(read(source, variable, entity))));
@@ -80,14 +81,17 @@ final class SerialInputs {
         if (source == null || !isOneOf(source, DATE_TYPES)) {
             throw property.refuse(
                     "its date property " + date
-                            + (source == null ? " does not exist" : " is a " + source.type().getTypeName()),
+                            + (source == null
+                                    ? " does not exist"
+                                    : " is a " + source.type().getTypeName()),
                     "Name a LocalDate, LocalDateTime, Instant, OffsetDateTime, ZonedDateTime or Date");
         }
         steps.add((view, entity) -> view.on(day(read(source, date, entity), zone)));
     }
 
     private static boolean isOneOf(Neighbour source, List<Class<?>> types) {
-        return types.stream().anyMatch(type -> ClassUtils.isAssignable(type, ClassUtils.resolvePrimitiveIfNecessary(source.type())));
+        return types.stream()
+                .anyMatch(type -> ClassUtils.isAssignable(type, ClassUtils.resolvePrimitiveIfNecessary(source.type())));
     }
 
     private Object read(Neighbour source, String sourceName, Object entity) {

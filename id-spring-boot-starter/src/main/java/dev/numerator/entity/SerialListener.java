@@ -1,5 +1,6 @@
 package dev.numerator.entity;
 
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,6 +21,8 @@ import org.hibernate.event.spi.PreInsertEvent;
 import org.hibernate.event.spi.PreInsertEventListener;
 import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Fills annotated properties other than the id, ahead of Hibernate's own listeners. Persist and merge events also fire
@@ -29,6 +32,8 @@ final class SerialListener implements PersistEventListener, MergeEventListener, 
 
     /** A field that was filled on the argument of a merge. */
     private record Filled(SerialField field, @Nullable Object before) {}
+
+    private static final Method GET_SESSION = ClassUtils.getMethod(PreInsertEvent.class, "getSession");
 
     private final Map<Class<?>, MappedEntity> entities;
 
@@ -58,7 +63,7 @@ final class SerialListener implements PersistEventListener, MergeEventListener, 
         EntityPersister persister = session.getEntityPersister(event.getEntityName(), entity);
         // Like Hibernate, persist takes an entity to be new unless it is known not to be.
         if (!Boolean.FALSE.equals(isNew(entity, persister, session))) {
-            GaplessJournal journal = mapped.fillColumns(entity);
+            GaplessJournal journal = mapped.fillColumns(entity, session);
             if (journal != null) {
                 journal.onRollback(renewal(entity, entity, mapped, persister, session));
             }
@@ -92,7 +97,7 @@ final class SerialListener implements PersistEventListener, MergeEventListener, 
                 filled.add(new Filled(field, field.property().get(entity)));
             }
         }
-        mapped.fillColumns(entity);
+        mapped.fillColumns(entity, session);
         merges.put(event, filled);
     }
 
@@ -114,19 +119,28 @@ final class SerialListener implements PersistEventListener, MergeEventListener, 
         EntityPersister persister = event.getPersister();
         @Nullable Object[] state = event.getState();
         for (SerialField field : mapped.columns()) {
-            int index = persister.findAttributeMapping(field.property().topName()).getStateArrayPosition();
+            int index =
+                    persister.findAttributeMapping(field.property().topName()).getStateArrayPosition();
             if (field.property().isUnsetInTop(state[index])) {
-                mapped.fillColumns(entity);
-                state[index] = persister.getPropertyTypes()[index].deepCopy(persister.getValue(entity, index), persister.getFactory());
+                mapped.fillColumns(entity, sessionOf(event));
+                state[index] = persister.getPropertyTypes()[index].deepCopy(
+                        persister.getValue(entity, index), persister.getFactory());
             }
         }
         return false;
     }
 
+    /** By reflection, because the method's return type differs between Hibernate 6 and 7. */
+    private static @Nullable SharedSessionContractImplementor sessionOf(PreInsertEvent event) {
+        return (SharedSessionContractImplementor) ReflectionUtils.invokeMethod(GET_SESSION, event);
+    }
+
     /** Null unless the session does not know the entity and a column is unset. A proxy stands for a row that exists. */
     private @Nullable MappedEntity unnumbered(Object entity, SharedSessionContractImplementor session) {
         MappedEntity mapped = entities.get(entity.getClass());
-        return mapped != null && mapped.lacksColumn(entity) && !session.getPersistenceContextInternal().isEntryFor(entity)
+        return mapped != null
+                        && mapped.lacksColumn(entity)
+                        && !session.getPersistenceContextInternal().isEntryFor(entity)
                 ? mapped
                 : null;
     }
@@ -149,7 +163,10 @@ final class SerialListener implements PersistEventListener, MergeEventListener, 
                 persister.setIdentifier(saved, id, session);
             }
             if (persister.isVersioned()) {
-                persister.setValue(saved, persister.getVersionMapping().getVersionAttribute().getStateArrayPosition(), version);
+                persister.setValue(
+                        saved,
+                        persister.getVersionMapping().getVersionAttribute().getStateArrayPosition(),
+                        version);
             }
         };
     }

@@ -28,7 +28,8 @@ class EclipseLinkTest {
     private static SpringApplicationBuilder application(Class<?>... entities) {
         return JpaApplication.with()
                 .sources(Provider.class)
-                .initializers(app -> app.getBeanFactory().registerSingleton("entities", new Entities(List.of(entities))))
+                .initializers(
+                        app -> app.getBeanFactory().registerSingleton("entities", new Entities(List.of(entities))))
                 .properties(
                         "spring.datasource.hikari.maximum-pool-size=1",
                         "numerator.sequences.sale.pattern={shop}-{seq:3}",
@@ -48,7 +49,9 @@ class EclipseLinkTest {
         Sale merged = unit.call(em -> em.merge(new Sale("a")));
         unit.run(em -> em.merge(first));
 
-        assertThat(List.of(first.id, first.refunds.get(0).id, merged.id)).doesNotHaveDuplicates().allMatch(id -> id > 500);
+        assertThat(List.of(first.id, first.refunds.get(0).id, merged.id))
+                .doesNotHaveDuplicates()
+                .allMatch(id -> id > 500);
         assertThat(unit.jdbc().queryForList("select number from entry where shop = 'a' order by id", String.class))
                 .containsExactly("a-001", "a-002");
     }
@@ -80,7 +83,8 @@ class EclipseLinkTest {
     static class Provider {
         @Bean
         LocalContainerEntityManagerFactoryBean entityManagerFactory(DataSource database, Entities entities) {
-            return JpaUnit.declare(database, new EclipseLinkJpaVendorAdapter(), entities.classes.toArray(Class<?>[]::new));
+            return JpaUnit.declare(
+                    database, new EclipseLinkJpaVendorAdapter(), entities.classes.toArray(Class<?>[]::new));
         }
     }
 

@@ -43,7 +43,11 @@ class EntityInputsTest {
 
     @Test
     void eachTenantAndYearHasItsCounter() {
-        assertThat(Stream.of(new Bill("acme", 2027), new Bill("bolt", 2027), new Bill("acme", 2026), new Bill("acme", 2027))
+        assertThat(Stream.of(
+                                new Bill("acme", 2027),
+                                new Bill("bolt", 2027),
+                                new Bill("acme", 2026),
+                                new Bill("acme", 2027))
                         .map(bill -> unit.persist(bill).number))
                 .containsExactly("acme-2027-001", "bolt-2027-001", "acme-2026-001", "acme-2027-002");
     }
@@ -52,7 +56,8 @@ class EntityInputsTest {
     void aNullVariableOrDateUsesUpNoNumber() {
         long before = unit.persist(new Bill("before", 2027)).id;
         Bill bill = new Bill(null, 2027);
-        assertThatThrownBy(() -> unit.persist(bill)).hasMessageContaining("Bill.number needs the property tenant, which is null");
+        assertThatThrownBy(() -> unit.persist(bill))
+                .hasMessageContaining("Bill.number needs the property tenant, which is null");
         bill.tenant = "late";
         bill.issuedOn = null;
         assertThatThrownBy(() -> unit.persist(bill)).hasMessageContaining("the property issuedOn, which is null");
@@ -65,7 +70,8 @@ class EntityInputsTest {
     @Test
     void aResolverServesAnEntityWithoutTheProperty() {
         currentTenant = null;
-        assertThatThrownBy(() -> unit.persist(new Note())).hasMessageContaining("no SerialVariableResolver gave a value");
+        assertThatThrownBy(() -> unit.persist(new Note()))
+                .hasMessageContaining("no SerialVariableResolver gave a value");
         currentTenant = "request";
 
         assertThat(unit.persist(new Note()).number).isEqualTo("request-2027-001");
@@ -79,10 +85,17 @@ class EntityInputsTest {
         unit.persist(delivery);
         unit.factory().unwrap(SessionFactory.class).inStatelessTransaction(session -> session.insert(stateless));
 
-        assertThat(unit.jdbc().queryForList(
-                        "select concat(waybill, ' ', seal) from delivery where id in (?, ?, ?) order by seal",
-                        String.class, delivery.id, merged.id, stateless.id))
-                .containsExactly("merged-2027-001 own-2027-001", "outer-2027-001 own-2027-002", "stateless-2027-001 own-2027-003");
+        assertThat(unit.jdbc()
+                        .queryForList(
+                                "select concat(waybill, ' ', seal) from delivery where id in (?, ?, ?) order by seal",
+                                String.class,
+                                delivery.id,
+                                merged.id,
+                                stateless.id))
+                .containsExactly(
+                        "merged-2027-001 own-2027-001",
+                        "outer-2027-001 own-2027-002",
+                        "stateless-2027-001 own-2027-003");
     }
 
     @Test

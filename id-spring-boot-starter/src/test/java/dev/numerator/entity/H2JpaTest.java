@@ -1,7 +1,5 @@
 package dev.numerator.entity;
 
-
-
 import dev.numerator.testing.Engine;
 
 class H2JpaTest extends JpaContract {

@@ -42,7 +42,8 @@ class HibernateMappingTest {
 
         assertThat(jdbc.batches).isEqualTo(10);
         assertThat(jdbc.statements).isZero();
-        assertThat(unit.jdbc().queryForObject("select count(distinct number) from line", Long.class)).isEqualTo(501);
+        assertThat(unit.jdbc().queryForObject("select count(distinct number) from line", Long.class))
+                .isEqualTo(501);
     }
 
     @Test
@@ -59,7 +60,8 @@ class HibernateMappingTest {
     void anEmbeddableWorksWithPropertyAccess() {
         Crate crate = unit.persist(new Crate());
 
-        assertThat(unit.call(em -> em.find(Crate.class, crate.getId())).getTag().getCode()).isEqualTo("01");
+        assertThat(unit.call(em -> em.find(Crate.class, crate.getId())).getTag().getCode())
+                .isEqualTo("01");
     }
 
     @Test

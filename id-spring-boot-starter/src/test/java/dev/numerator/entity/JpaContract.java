@@ -24,6 +24,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.hibernate.Session;
+import org.hibernate.SessionFactory;
+import org.hibernate.StatelessSession;
 import org.hibernate.annotations.SQLRestriction;
 import org.hibernate.annotations.SoftDelete;
 import org.junit.jupiter.api.AfterAll;
@@ -44,8 +47,19 @@ abstract class JpaContract {
 
     JpaContract(Engine engine) {
         database = new TestDatabase(engine);
-        unit = start("create", Invoice.class, Voucher.class, Pair.class, Hidden.class, Vehicle.class, Car.class, Van.class,
-                Animal.class, Cat.class, Ledger.class, Plain.class);
+        unit = start(
+                "create",
+                Invoice.class,
+                Voucher.class,
+                Pair.class,
+                Hidden.class,
+                Vehicle.class,
+                Car.class,
+                Van.class,
+                Animal.class,
+                Cat.class,
+                Ledger.class,
+                Plain.class);
     }
 
     private JpaUnit start(String schema, Class<?>... entities) {
@@ -127,6 +141,23 @@ abstract class JpaContract {
     }
 
     @Test
+    void aStatelessSessionMustUseTheTransactionsConnection() {
+        SessionFactory factory = unit.factory().unwrap(SessionFactory.class);
+        unit.run(em -> {
+            assertThatThrownBy(() -> factory.inStatelessTransaction(session -> session.insert(new Voucher("bulk"))))
+                    .hasMessageContaining("does not use the Spring transaction's connection");
+            em.unwrap(Session.class).doWork(connection -> {
+                try (StatelessSession session = factory.openStatelessSession(connection)) {
+                    session.insert(new Voucher("bulk"));
+                    session.insert(new Invoice("bulk"));
+                }
+            });
+        });
+
+        assertThat(numbers("bulk")).containsExactly("bulk-01", "bulk-02");
+    }
+
+    @Test
     void aSavepointTakesOutOnlyTheNumbersAfterIt() {
         Invoice early = new Invoice("nested");
         Invoice kept = new Invoice("nested");
@@ -139,7 +170,8 @@ abstract class JpaContract {
             fill(undone);
         });
 
-        assertThat(Stream.of(early, kept, undone).map(invoice -> invoice.number)).containsExactly(null, "nested-01", "nested-02");
+        assertThat(Stream.of(early, kept, undone).map(invoice -> invoice.number))
+                .containsExactly(null, "nested-01", "nested-02");
     }
 
     @Test
@@ -158,7 +190,11 @@ abstract class JpaContract {
 
     @Test
     void aLaterFieldThatFailsLeavesNoGapEvenIfTheErrorIsSwallowed() {
-        unit.app().getBean(SequenceGenerator.class).sequence("tiny").with("shop", "full").advanceTo(9);
+        unit.app()
+                .getBean(SequenceGenerator.class)
+                .sequence("tiny")
+                .with("shop", "full")
+                .advanceTo(9);
         Pair pair = new Pair("full");
         assertThatThrownBy(() -> transaction(TransactionDefinition.PROPAGATION_REQUIRED)
                         .executeWithoutResult(status ->
@@ -223,15 +259,19 @@ abstract class JpaContract {
     }
 
     private TransactionTemplate transaction(int propagation) {
-        TransactionTemplate template = new TransactionTemplate(new DataSourceTransactionManager(unit.app().getBean(DataSource.class)));
+        TransactionTemplate template = new TransactionTemplate(
+                new DataSourceTransactionManager(unit.app().getBean(DataSource.class)));
         template.setPropagationBehavior(propagation);
         return template;
     }
 
     private List<String> numbers(String shop) {
-        return unit.jdbc().queryForList(
-                "select number from invoice where shop = ? union all select number from voucher where shop = ? order by 1",
-                String.class, shop, shop);
+        return unit.jdbc()
+                .queryForList(
+                        "select number from invoice where shop = ? union all select number from voucher where shop = ? order by 1",
+                        String.class,
+                        shop,
+                        shop);
     }
 
     @MappedSuperclass

@@ -1,7 +1,5 @@
 package dev.numerator.entity;
 
-
-
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.Map;
@@ -36,7 +34,8 @@ record JpaUnit(ConfigurableApplicationContext app, EntityManagerFactory factory)
         unit.setDataSource(database);
         unit.setJpaVendorAdapter(provider);
         unit.setPersistenceUnitName(UUID.randomUUID().toString());
-        unit.setManagedTypes(PersistenceManagedTypes.of(Stream.of(entities).map(Class::getName).toArray(String[]::new)));
+        unit.setManagedTypes(PersistenceManagedTypes.of(
+                Stream.of(entities).map(Class::getName).toArray(String[]::new)));
         unit.setJpaPropertyMap(Map.of(
                 "jakarta.persistence.schema-generation.database.action", "create",
                 "eclipselink.weaving", "false",

@@ -1,7 +1,5 @@
 package dev.numerator.entity;
 
-
-
 import dev.numerator.testing.Engine;
 
 class PostgreSqlJpaIT extends JpaContract {

@@ -33,7 +33,8 @@ class SerialFieldsTest {
                             SequenceDefinition.named("tenant").pattern("T-{tenant}-{seq:6}"))),
             () -> {
                 throw new AssertionError("Checking a class needs no generator");
-            }, null);
+            },
+            null);
 
     static Stream<Arguments> mistakes() {
         return Stream.of(
