@@ -86,7 +86,11 @@ public final class NumeratorAutoConfiguration {
     @Lazy(false)
     @ConditionalOnMissingBean(SequenceGenerator.class)
     Numerator numeratorSequenceGenerator(
-            SequenceCatalog catalog, RangeStore store, GaplessStore gapless, NumeratorProperties properties, ObjectProvider<Clock> clock) {
+            SequenceCatalog catalog,
+            RangeStore store,
+            GaplessStore gapless,
+            NumeratorProperties properties,
+            ObjectProvider<Clock> clock) {
         return Numerator.builder(store, catalog)
                 .gapless(gapless)
                 .clock(clock.getIfUnique(Clock::systemUTC))

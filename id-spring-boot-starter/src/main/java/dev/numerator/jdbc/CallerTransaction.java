@@ -126,7 +126,8 @@ final class CallerTransaction implements TransactionSynchronization {
         }
         // The manager may know the database through other proxies than we do.
         DataSource target = DataSourceOrigin.behindProxies(dataSource);
-        for (Object key : TransactionSynchronizationManager.getResourceMap().keySet().toArray()) {
+        for (Object key :
+                TransactionSynchronizationManager.getResourceMap().keySet().toArray()) {
             if (holder == null
                     && key instanceof DataSource other
                     && DataSourceOrigin.behindProxies(other).equals(target)) {

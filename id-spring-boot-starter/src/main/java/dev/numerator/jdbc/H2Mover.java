@@ -16,9 +16,17 @@ import java.util.Set;
 final class H2Mover extends Mover {
 
     private static final int DUPLICATE_KEY = 23505;
+    private static final int LOCK_TIMEOUT = 50200;
+    private static final int DEADLOCK = 40001;
 
-    /** Also: deadlock, lock time-out and concurrent update. */
-    private static final Set<Integer> CONFLICTS = Set.of(DUPLICATE_KEY, 40001, 50200, 90131);
+    /**
+     * H2 looks for a deadlock only as a wait begins, and misses one whose waits begin together. It also times each holder
+     * of the row afresh. So we wait in short spells.
+     */
+    private static final long SPELL_MILLIS = 250;
+
+    /** Also: concurrent update. */
+    private static final Set<Integer> CONFLICTS = Set.of(DUPLICATE_KEY, LOCK_TIMEOUT, DEADLOCK, 90131);
 
     private final String update;
     private final String insert;
@@ -75,7 +83,24 @@ final class H2Mover extends Mover {
     }
 
     private OptionalLong update(Connection connection, Move move) throws SQLException {
-        String seconds = BigDecimal.valueOf(move.millisLeft(), 3).toPlainString();
+        while (true) {
+            try {
+                return update(connection, move, Math.min(move.millisLeft(), SPELL_MILLIS));
+            } catch (SQLException e) {
+                if (e.getErrorCode() == DEADLOCK) {
+                    // H2 has begun a rollback, but finishes it only for an update. One more statement would keep the
+                    // locks for good.
+                    connection.rollback();
+                }
+                if (e.getErrorCode() != LOCK_TIMEOUT || move.isOverdue()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private OptionalLong update(Connection connection, Move move, long waitMillis) throws SQLException {
+        String seconds = BigDecimal.valueOf(waitMillis, 3).toPlainString();
         try (PreparedStatement statement = connection.prepareStatement(update.formatted(seconds))) {
             bind(statement, move.key(), move.above(), move.count(), move.limit(), move.lift());
             return single(statement.executeQuery());

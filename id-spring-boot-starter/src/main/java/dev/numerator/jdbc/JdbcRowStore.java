@@ -64,7 +64,8 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
     public static JdbcRowStore open(DataSource dataSource, String table, Duration timeout) {
         TableSetup.checkName(table);
         Timeouts timeouts = Timeouts.within(timeout);
-        return new JdbcRowStore(PrivatePool.like(dataSource, timeouts), DataSourceOrigin.of(dataSource), table, timeouts);
+        return new JdbcRowStore(
+                PrivatePool.like(dataSource, timeouts), DataSourceOrigin.of(dataSource), table, timeouts);
     }
 
     /** Like {@link #open(DataSource, String, Duration)}, in the database at a JDBC URL. */
@@ -77,7 +78,8 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
             Duration timeout) {
         TableSetup.checkName(table);
         Timeouts timeouts = Timeouts.within(timeout);
-        return new JdbcRowStore(PrivatePool.at(url, username, password, driverClassName, timeouts), null, table, timeouts);
+        return new JdbcRowStore(
+                PrivatePool.at(url, username, password, driverClassName, timeouts), null, table, timeouts);
     }
 
     @Override

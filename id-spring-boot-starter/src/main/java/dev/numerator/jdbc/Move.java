@@ -25,6 +25,10 @@ record Move(CounterKey key, int count, long above, long max, long deadline) {
         return count == 0 ? above : Long.MIN_VALUE;
     }
 
+    boolean isOverdue() {
+        return deadline - System.nanoTime() <= 0;
+    }
+
     /** Rounded up, and never 0, which would mean no limit to some. */
     long millisLeft() {
         return Math.max(0, deadline - System.nanoTime()) / 1_000_000 + 1;

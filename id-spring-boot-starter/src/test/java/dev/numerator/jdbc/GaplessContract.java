@@ -1,0 +1,487 @@
+package dev.numerator.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.springframework.transaction.TransactionDefinition.ISOLATION_READ_COMMITTED;
+import static org.springframework.transaction.TransactionDefinition.ISOLATION_REPEATABLE_READ;
+
+import dev.numerator.Sequence;
+import dev.numerator.SequenceConfigurationException;
+import dev.numerator.SequenceExhaustedException;
+import dev.numerator.SequenceLockException;
+import dev.numerator.SequenceSuspendedException;
+import dev.numerator.testing.Engine;
+import dev.numerator.testing.Node;
+import dev.numerator.testing.TestDatabase;
+import dev.numerator.testing.Together;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.Id;
+import jakarta.persistence.PrePersist;
+import jakarta.persistence.PreUpdate;
+import jakarta.persistence.Transient;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.orm.jpa.SharedEntityManagerCreator;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.UnexpectedRollbackException;
+import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** What a gapless series must do on every database. Each test has tenants of its own. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class GaplessContract {
+
+    private static final String[] SEQUENCES = {
+        "numerator.sequences.invoice.type=gapless",
+        "numerator.sequences.invoice.pattern={tenant}/{date:yyyy}/{seq:10}",
+        "numerator.sequences.digit.type=gapless",
+        "numerator.sequences.digit.pattern={tenant}/{seq:1}",
+        "numerator.sequences.digit.start=0",
+        "numerator.timeout=20s"
+    };
+
+    @AutoClose
+    final TestDatabase database;
+
+    /** Under the JDBC manager. */
+    private Node jdbc;
+
+    /** Under JPA's. */
+    private Node jpa;
+
+    GaplessContract(Engine engine) {
+        database = new TestDatabase(engine);
+    }
+
+    @BeforeAll
+    void startNodes() {
+        database.jdbc().execute("CREATE TABLE work (tag VARCHAR(40))");
+        database.jdbc().execute("CREATE TABLE receipt (id BIGINT PRIMARY KEY, edits INT, number BIGINT)");
+        jdbc = database.start(with());
+        jpa = database.start(
+                context -> {
+                    context.registerBean(
+                            PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(Receipt.class.getName()));
+                    context.register(Jpa.class);
+                },
+                with("spring.jpa.hibernate.ddl-auto=none"));
+        assertThat(jpa.bean(PlatformTransactionManager.class)).isInstanceOf(JpaTransactionManager.class);
+    }
+
+    @Test
+    void committedNumbersHaveNoGap() throws Exception {
+        List<List<Long>> committed = Together.run(
+                10,
+                thread -> LongStream.range(0, 10)
+                        .mapToObj(i -> transactions(node(thread)).execute(status -> {
+                            long number = take(node(thread), "hundred");
+                            return i % 5 == 0 ? rollBack(status) : Long.valueOf(number);
+                        }))
+                        .filter(Objects::nonNull)
+                        .toList());
+        assertThat(committed.stream().flatMap(List::stream)).containsExactlyInAnyOrderElementsOf(upTo(80));
+    }
+
+    @Test
+    void firstUseAbortsNoTransaction() throws Exception {
+        assertThat(Together.run(16, thread -> commit(node(thread), "first")))
+                .containsExactlyInAnyOrderElementsOf(upTo(16));
+    }
+
+    @Test
+    void firstInsertersThatRollBackAbortNoOther() throws Exception {
+        AtomicInteger turns = new AtomicInteger();
+        CyclicBarrier begun = new CyclicBarrier(16);
+        List<Long> numbers = Together.run(16, thread -> {
+            PlatformTransactionManager manager = node(thread).bean(PlatformTransactionManager.class);
+            TransactionStatus status = manager.getTransaction(null);
+            begun.await();
+            long number = take(node(thread), "undone");
+            if (turns.incrementAndGet() > 4) {
+                manager.commit(status);
+                return number;
+            }
+            // Long enough for the others to queue.
+            database.jdbc().execute("SELECT 1");
+            manager.rollback(status);
+            return null;
+        });
+        assertThat(numbers.stream().filter(Objects::nonNull)).containsExactlyInAnyOrderElementsOf(upTo(12));
+    }
+
+    @Test
+    void tenantsDoNotWaitForEachOther() {
+        transactions(jdbc).executeWithoutResult(status -> {
+            take(jdbc, "apart1");
+            assertThat(elsewhere(() -> commit(jpa, "apart0") + commit(jpa, "apart2") + commit(jpa, "apart2")))
+                    .isEqualTo(4);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void loserOfADeadlockCannotCommitAndLeavesNoGap(int manager) throws Exception {
+        Node node = node(manager);
+        String tag = "order" + manager;
+        commit(node, tag + 0);
+        commit(node, tag + 1);
+        CyclicBarrier holding = new CyclicBarrier(2);
+        List<Boolean> won = Together.run(2, thread -> {
+            PlatformTransactionManager transactions = node.bean(PlatformTransactionManager.class);
+            TransactionStatus status = transactions.getTransaction(null);
+            take(node, tag + thread);
+            holding.await();
+            Throwable failure = catchThrowable(() -> take(node, tag + (1 - thread)));
+            // Only PostgreSQL refuses the loser's further statements.
+            Throwable write =
+                    catchThrowable(() -> node.bean(JdbcTemplate.class).update("INSERT INTO work VALUES (?)", tag));
+            Throwable refusal = catchThrowable(() -> transactions.commit(status));
+            if (failure != null) {
+                assertThat(failure).isInstanceOf(SequenceLockException.class);
+                assertThat(refusal).isInstanceOf(UnexpectedRollbackException.class);
+            }
+            return write == null && refusal == null;
+        });
+        assertThat(won).containsExactlyInAnyOrder(true, false);
+        assertThat(database.jdbc().queryForList("SELECT tag FROM work WHERE tag = ?", tag))
+                .hasSize(1);
+        assertThat(List.of(commit(node, tag + 0), commit(node, tag + 1))).containsOnly(3L);
+    }
+
+    @Test
+    void waitEndsAtTheTimeoutAndLeavesTheSessionAsItWas() {
+        commit(jdbc, "held");
+        try (Node hasty =
+                database.start(with("numerator.timeout=300ms", "spring.datasource.hikari.maximum-pool-size=1"))) {
+            JdbcTemplate session = hasty.bean(JdbcTemplate.class);
+            String setting = switch (database.engine()) {
+                case H2 -> "SELECT LOCK_TIMEOUT()";
+                case POSTGRESQL -> "SHOW lock_timeout";
+                case MYSQL, MARIADB -> "SELECT @@innodb_lock_wait_timeout";
+            };
+            if (database.engine() == Engine.H2) {
+                session.execute("SET LOCK_TIMEOUT 600000");
+            }
+            String before = session.queryForObject(setting, String.class);
+            for (String tenant : List.of("held", "heldAndNew")) {
+                long number = transactions(jdbc).execute(status -> {
+                    long held = take(jdbc, tenant);
+                    assertThat(elsewhere(() -> catchThrowable(() -> commit(hasty, tenant))))
+                            .isInstanceOf(SequenceLockException.class)
+                            .hasMessageContainingAll("invoice", tenant, "numerator.timeout");
+                    return held;
+                });
+                assertThat(commit(hasty, tenant)).isEqualTo(number + 1);
+            }
+            assertThat(session.queryForObject(setting, String.class)).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void importedNumbersAreKept() {
+        invoices(jdbc, "import").advanceTo(500);
+        transactions(jpa).executeWithoutResult(status -> invoices(jpa, "import").advanceTo(100));
+        transactions(jpa).executeWithoutResult(status -> {
+            invoices(jpa, "import").advanceTo(900);
+            status.setRollbackOnly();
+        });
+        assertThat(commit(jdbc, "import")).isEqualTo(501);
+        invoices(jpa, "import").advanceTo(5_000_000_000L);
+        assertThat(commit(jdbc, "import")).isEqualTo(5_000_000_001L);
+    }
+
+    @Test
+    void seriesRunsFromZeroToItsWidth() {
+        Sequence digit = jdbc.generator().sequence("digit").with("tenant", "t");
+        transactions(jdbc).executeWithoutResult(status -> {
+            assertThatThrownBy(() -> digit.nextBatch(11)).isInstanceOf(SequenceExhaustedException.class);
+            assertThat(digit.next()).isEqualTo("t/0");
+            assertThatThrownBy(() -> digit.nextBatch(10)).isInstanceOf(SequenceExhaustedException.class);
+            assertThat(digit.nextBatch(9)).startsWith("t/1").endsWith("t/9");
+            assertThatThrownBy(digit::next).isInstanceOf(SequenceExhaustedException.class);
+        });
+    }
+
+    @Test
+    void suspendedRowsAndLaterFormatsAreRefused() {
+        commit(jdbc, "restored");
+        String where = " WHERE scope_key = 'tenant=restored'";
+        database.jdbc().update("UPDATE numerator_sequence SET suspended_through = 70" + where);
+        assertThatThrownBy(() -> commit(jdbc, "restored")).isInstanceOf(SequenceSuspendedException.class);
+        assertThatThrownBy(() -> invoices(jdbc, "restored").advanceTo(70))
+                .isInstanceOf(SequenceSuspendedException.class);
+        invoices(jdbc, "restored").advanceTo(71);
+        assertThat(commit(jdbc, "restored")).isEqualTo(72);
+        database.jdbc().update("UPDATE numerator_sequence SET format_version = 2" + where);
+        assertThatThrownBy(() -> commit(jdbc, "restored")).hasMessageContaining("format_version 2");
+        assertThat(database.jdbc().queryForObject("SELECT version FROM numerator_sequence" + where, Long.class))
+                .isEqualTo(3);
+    }
+
+    @Test
+    void savepointGivesItsNumberBack() {
+        transactions(jdbc).executeWithoutResult(outer -> {
+            for (long expected = 1; expected <= 2; expected++) {
+                transactions(jdbc, Propagation.NESTED).executeWithoutResult(nested -> {
+                    take(jdbc, "nested");
+                    nested.setRollbackOnly();
+                });
+                assertThat(take(jdbc, "nested")).isEqualTo(expected);
+            }
+        });
+        assertThat(commit(jpa, "nested")).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void innerTransactionCommitsOnItsOwn(int manager) {
+        Node node = node(manager);
+        transactions(node).executeWithoutResult(outer -> {
+            take(node, "outer" + manager);
+            transactions(node, Propagation.REQUIRES_NEW).execute(inner -> take(node, "inner" + manager));
+            assertThat(take(node, "outer" + manager)).isEqualTo(2);
+            outer.setRollbackOnly();
+        });
+        assertThat(commit(node, "outer" + manager)).isEqualTo(1);
+        assertThat(commit(node, "inner" + manager)).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {ISOLATION_READ_COMMITTED, ISOLATION_REPEATABLE_READ})
+    void oldSnapshotRepeatsNoNumber(int isolation) {
+        TransactionTemplate transactions = transactions(jdbc);
+        transactions.setIsolationLevel(isolation);
+        String tenant = "snapshot" + isolation;
+        // First for a row that the snapshot lacks, then for one that it has.
+        for (int round = 0; round < 2; round++) {
+            Throwable failure = catchThrowable(() -> transactions.executeWithoutResult(status -> {
+                jdbc.bean(JdbcTemplate.class).queryForList("SELECT name FROM numerator_sequence");
+                long other = elsewhere(() -> commit(jpa, tenant));
+                assertThat(take(jdbc, tenant)).isEqualTo(other + 1);
+            }));
+            if (failure != null) {
+                assertThat(failure).isInstanceOf(SequenceLockException.class);
+                assertThat(isolation).isEqualTo(ISOLATION_REPEATABLE_READ);
+                commit(jdbc, tenant);
+            }
+        }
+        assertThat(commit(jdbc, tenant)).isEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void needsAWritableTransaction(int manager) {
+        Node node = node(manager);
+        assertThatThrownBy(() -> take(node, "refused")).hasMessageContainingAll("invoice", "no transaction");
+        TransactionTemplate readOnly = transactions(node);
+        readOnly.setReadOnly(true);
+        assertThatThrownBy(() -> readOnly.execute(status -> take(node, "refused")))
+                .hasMessageContaining("read-only");
+        Runnable bound = () -> {
+            node.bean(JdbcTemplate.class).execute("SELECT 1");
+            assertThatThrownBy(() -> take(node, "refused")).hasMessageContaining("no transaction");
+        };
+        transactions(node, Propagation.SUPPORTS).executeWithoutResult(status -> bound.run());
+        transactions(node)
+                .executeWithoutResult(outer ->
+                        transactions(node, Propagation.NOT_SUPPORTED).executeWithoutResult(status -> bound.run()));
+    }
+
+    @Test
+    void entityCallbacksCanDrawAndCauseNoFlush() {
+        EntityManager entities =
+                SharedEntityManagerCreator.createSharedEntityManager(jpa.bean(EntityManagerFactory.class));
+        Receipt receipt = new Receipt();
+        receipt.numbers = () -> take(jpa, "callback");
+        transactions(jpa).executeWithoutResult(status -> {
+            entities.persist(receipt);
+            assertThat(take(jpa, "callback")).isEqualTo(2);
+            assertThat(jpa.bean(JdbcTemplate.class).queryForList("SELECT id FROM receipt"))
+                    .isEmpty();
+            entities.flush();
+            receipt.edits++;
+        });
+        assertThat(database.jdbc().queryForObject("SELECT number FROM receipt", Long.class))
+                .isEqualTo(3);
+        assertThat(commit(jdbc, "callback")).isEqualTo(4);
+    }
+
+    @Test
+    void numberOrBatchIsOneStatementInTheApplicationsDatabase() {
+        AtomicInteger statements = new AtomicInteger();
+        DataSource counting =
+                new DelegatingDataSource(
+                        new DriverManagerDataSource(database.url(), database.user(), database.password())) {
+                    @Override
+                    public Connection getConnection() throws SQLException {
+                        return (Connection) counted(super.getConnection(), statements);
+                    }
+                };
+        try (TestDatabase ranges = new TestDatabase(Engine.H2);
+                Node node = database.start(
+                        context -> context.registerBean(DataSource.class, () -> counting),
+                        with(separately(ranges, "counted")))) {
+            commit(node, "counted");
+            statements.set(0);
+            assertThat(commit(node, "counted")).isEqualTo(2);
+            assertThat(statements).hasValue(1);
+            assertThat(transactions(node)
+                            .<List<String>>execute(
+                                    status -> invoices(node, "counted").nextBatch(50)))
+                    .endsWith("counted/2026/0000000052");
+            assertThat(statements).hasValue(2);
+            String query = "SELECT high_water FROM counted WHERE name = 'invoice'";
+            assertThat(database.jdbc().queryForList(query, Long.class)).containsExactly(52L);
+            assertThat(ranges.jdbc().queryForList(query)).isEmpty();
+        }
+    }
+
+    @Test
+    void typeCanChangeWithinOneTable() {
+        long last = 0;
+        for (String type : List.of("segment", "gapless", "segment")) {
+            try (Node node = database.start("numerator.sequences.changed.type=" + type)) {
+                long number =
+                        transactions(node).execute(status -> node.generator().nextLong("changed"));
+                assertThat(number).isGreaterThan(last);
+                last = number;
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"segment", "gapless"})
+    void typeCannotChangeAcrossDatabases(String from) {
+        try (TestDatabase ranges = new TestDatabase(Engine.H2)) {
+            String type = "numerator.sequences.moved.type=";
+            try (Node node = database.start(separately(ranges, "from_" + from, type + from))) {
+                transactions(node).execute(status -> node.generator().nextLong("moved"));
+            }
+            String to = from.equals("segment") ? "gapless" : "segment";
+            assertThatThrownBy(() -> database.start(separately(ranges, "from_" + from, type + to)))
+                    .rootCause()
+                    .isInstanceOf(SequenceConfigurationException.class)
+                    .hasMessageContainingAll("moved.type", "could issue again");
+        }
+    }
+
+    static String[] with(String... properties) {
+        return Stream.concat(Stream.of(SEQUENCES), Stream.of(properties)).toArray(String[]::new);
+    }
+
+    static TransactionTemplate transactions(Node node) {
+        return transactions(node, Propagation.REQUIRED);
+    }
+
+    static long commit(Node node, String tenant) {
+        return transactions(node).execute(status -> take(node, tenant));
+    }
+
+    static long take(Node node, String tenant) {
+        Sequence invoices = invoices(node, tenant);
+        return invoices.parse(invoices.next()).value();
+    }
+
+    private static Sequence invoices(Node node, String tenant) {
+        return node.generator().sequence("invoice").with("tenant", tenant).on(LocalDate.of(2026, 5, 4));
+    }
+
+    private static TransactionTemplate transactions(Node node, Propagation propagation) {
+        return new TransactionTemplate(
+                node.bean(PlatformTransactionManager.class), new DefaultTransactionDefinition(propagation.value()));
+    }
+
+    private static String[] separately(TestDatabase ranges, String table, String... more) {
+        return Stream.concat(
+                        Stream.of(
+                                "numerator.table=" + table,
+                                "numerator.datasource.url=" + ranges.url(),
+                                "numerator.datasource.username=" + ranges.user(),
+                                "numerator.datasource.password=" + ranges.password()),
+                        Stream.of(more))
+                .toArray(String[]::new);
+    }
+
+    private Node node(int index) {
+        return index % 2 == 0 ? jdbc : jpa;
+    }
+
+    private static Long rollBack(TransactionStatus status) {
+        status.setRollbackOnly();
+        return null;
+    }
+
+    private static List<Long> upTo(long last) {
+        return LongStream.rangeClosed(1, last).boxed().toList();
+    }
+
+    private static <T> T elsewhere(Supplier<T> work) {
+        return CompletableFuture.supplyAsync(work, task -> new Thread(task).start())
+                .join();
+    }
+
+    private static Object counted(Object target, AtomicInteger statements) {
+        ProxyFactory proxy = new ProxyFactory(target);
+        proxy.addAdvice((MethodInterceptor) call -> {
+            if (call.getMethod().getName().startsWith("execute")) {
+                statements.incrementAndGet();
+            }
+            Object result = call.proceed();
+            return result instanceof Statement ? counted(result, statements) : result;
+        });
+        return proxy.getProxy();
+    }
+
+    @ImportAutoConfiguration(HibernateJpaAutoConfiguration.class)
+    static class Jpa {}
+
+    @Entity(name = "receipt")
+    static class Receipt {
+
+        @Id
+        long id = 1;
+
+        int edits;
+        long number;
+
+        @Transient
+        Supplier<Long> numbers;
+
+        @PrePersist
+        @PreUpdate
+        void draw() {
+            number = numbers.get();
+        }
+    }
+}
