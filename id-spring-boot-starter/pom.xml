@@ -70,7 +70,7 @@
     </dependency>
     <dependency>
       <groupId>com.baomidou</groupId>
-      <artifactId>mybatis-plus-core</artifactId>
+      <artifactId>mybatis-plus-extension</artifactId>
       <version>${mybatis-plus.version}</version>
       <optional>true</optional>
     </dependency>

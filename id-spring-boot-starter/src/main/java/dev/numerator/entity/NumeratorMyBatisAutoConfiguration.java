@@ -1,0 +1,22 @@
+package dev.numerator.entity;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+
+/** Fills {@link GeneratedSerial} properties in the objects that MyBatis and MyBatis-Plus insert. */
+@AutoConfiguration(after = NumeratorEntityAutoConfiguration.class)
+@ConditionalOnClass(name = "org.apache.ibatis.session.SqlSessionFactory")
+@ConditionalOnBean(EntityNumbering.class)
+public final class NumeratorMyBatisAutoConfiguration {
+
+    private NumeratorMyBatisAutoConfiguration() {}
+
+    @Bean
+    static SqlSessionFactoryPostProcessor numeratorSqlSessionFactoryPostProcessor(
+            ObjectProvider<EntityNumbering> numbering) {
+        return new SqlSessionFactoryPostProcessor(numbering);
+    }
+}
