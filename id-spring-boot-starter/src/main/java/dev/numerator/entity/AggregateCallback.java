@@ -76,11 +76,11 @@ final class AggregateCallback
     /** Covers a root that brings its own id: only the planned action tells {@code insert} from {@code update}. */
     @Override
     public Object onBeforeSave(Object root, MutableAggregateChange<Object> change) {
-        RelationalPersistentEntity<?> mapping = lacksSerial(root) ? mappingOf(root) : null;
+        RelationalPersistentEntity<?> mapping = plans(change, DbAction.UpdateRoot.class) ? null : mappingOf(root);
         if (mapping != null
-                && !plans(change, DbAction.UpdateRoot.class)
-                && (plans(change, DbAction.InsertRoot.class) || lacksRow(mapping, root))) {
+                && (plans(change, DbAction.InsertRoot.class) || (lacksSerial(root) && lacksRow(mapping, root)))) {
             fill(mapping, root);
+            fillChildren(mapping, root, true);
         }
         return root;
     }
@@ -96,12 +96,14 @@ final class AggregateCallback
             if (!property.isEntity() || property.isAssociation() || !property.isWritable()) {
                 continue;
             }
-            for (Object child : Containers.flatten(mapping.getPropertyAccessor(parent).getProperty(property))) {
+            for (Object child :
+                    Containers.flatten(mapping.getPropertyAccessor(parent).getProperty(property))) {
                 RelationalPersistentEntity<?> childMapping = mappingOf(child);
                 if (childMapping == null) {
                     continue;
                 }
-                if (lacksSerial(child) && (parentIsNew || (!property.isEmbedded() && isNewChild(childMapping, child)))) {
+                if (lacksSerial(child)
+                        && (parentIsNew || (!property.isEmbedded() && isNewChild(childMapping, child)))) {
                     fill(childMapping, child);
                 }
                 fillChildren(childMapping, child, parentIsNew);
@@ -115,7 +117,9 @@ final class AggregateCallback
     }
 
     private boolean lacksRow(RelationalPersistentEntity<?> mapping, Object entity) {
-        return tables.obtain().filter(known -> known.lacksRowFor(mapping, entity)).isPresent();
+        return tables.obtain()
+                .filter(known -> known.lacksRowFor(mapping, entity))
+                .isPresent();
     }
 
     private boolean lacksSerial(Object entity) {
@@ -141,5 +145,4 @@ final class AggregateCallback
         }
         return all.isEmpty() ? null : all.get(0).getPersistentEntity(entity.getClass());
     }
-
 }

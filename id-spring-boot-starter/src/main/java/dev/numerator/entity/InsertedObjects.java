@@ -138,5 +138,9 @@ final class InsertedObjects {
         return sql.hasAdditionalParameter(name) ? sql.getAdditionalParameter(name) : parameter.getValue(name);
     }
 
-    private record Mark(Object entity, AnnotatedProperty property, @Nullable Object before, String text) {}
+    private record Mark(
+            Object entity,
+            AnnotatedProperty property,
+            @Nullable Object before,
+            String text) {}
 }

@@ -28,7 +28,8 @@ final class MyBatisPlusTables {
     private static boolean renamesTables(MappedStatement statement) {
         return statement.getConfiguration().getInterceptors().stream()
                 .anyMatch(plugin -> plugin instanceof MybatisPlusInterceptor plus
-                        && plus.getInterceptors().stream().anyMatch(DynamicTableNameInnerInterceptor.class::isInstance));
+                        && plus.getInterceptors().stream()
+                                .anyMatch(DynamicTableNameInnerInterceptor.class::isInstance));
     }
 
     /** Plain JDBC, so that no plug-in hides other tenants' rows or deleted ones. */

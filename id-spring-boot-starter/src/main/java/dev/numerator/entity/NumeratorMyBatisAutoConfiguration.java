@@ -1,5 +1,6 @@
 package dev.numerator.entity;
 
+import org.apache.ibatis.session.SqlSessionFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -16,7 +17,7 @@ public final class NumeratorMyBatisAutoConfiguration {
 
     @Bean
     static SqlSessionFactoryPostProcessor numeratorSqlSessionFactoryPostProcessor(
-            ObjectProvider<EntityNumbering> numbering) {
-        return new SqlSessionFactoryPostProcessor(numbering);
+            ObjectProvider<EntityNumbering> numbering, ObjectProvider<SqlSessionFactory> factories) {
+        return new SqlSessionFactoryPostProcessor(numbering, factories);
     }
 }

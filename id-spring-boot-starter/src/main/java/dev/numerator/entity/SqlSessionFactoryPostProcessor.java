@@ -10,31 +10,49 @@ import org.apache.ibatis.session.SqlSessionFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.PriorityOrdered;
 import org.springframework.core.ResolvableType;
 
 /**
  * Adds the interceptor to every {@code SqlSessionFactory} bean, and checks what its mappers insert. An interceptor bean
  * would reach only the auto-configured factory.
  */
-final class SqlSessionFactoryPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
+final class SqlSessionFactoryPostProcessor implements BeanPostProcessor, PriorityOrdered, SmartInitializingSingleton {
 
     private final ObjectProvider<EntityNumbering> numbering;
+    private final ObjectProvider<SqlSessionFactory> factories;
     private final Set<Configuration> configurations = new CopyOnWriteArraySet<>();
 
-    SqlSessionFactoryPostProcessor(ObjectProvider<EntityNumbering> numbering) {
+    SqlSessionFactoryPostProcessor(
+            ObjectProvider<EntityNumbering> numbering, ObjectProvider<SqlSessionFactory> factories) {
         this.numbering = numbering;
+        this.factories = factories;
+    }
+
+    /** Other post-processors, such as a security framework's, often need a mapper and so build the factory early. */
+    @Override
+    public int getOrder() {
+        return LOWEST_PRECEDENCE;
     }
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
-        if (bean instanceof SqlSessionFactory factory && configurations.add(factory.getConfiguration())) {
-            factory.getConfiguration().addInterceptor(new InsertInterceptor(numbering.getObject()));
+        if (bean instanceof SqlSessionFactory factory) {
+            intercept(factory);
         }
         return bean;
     }
 
+    private void intercept(SqlSessionFactory factory) {
+        if (configurations.add(factory.getConfiguration())) {
+            factory.getConfiguration().addInterceptor(new InsertInterceptor(numbering.getObject()));
+        }
+    }
+
     @Override
     public void afterSingletonsInstantiated() {
+        // A factory that was registered ready-made, or built earlier still, has passed no post-processor.
+        factories.forEach(this::intercept);
         for (Configuration configuration : configurations) {
             for (Class<?> mapper : List.copyOf(configuration.getMapperRegistry().getMappers())) {
                 for (Method method : mapper.getMethods()) {

@@ -62,8 +62,9 @@ class MyBatisPlusNumberingTest {
             service.saveBatch(List.of(new Crate(), new Crate()));
         });
 
-        List<Crate> added =
-                crates.selectList(null).stream().filter(crate -> crate.id != 500).toList();
+        List<Crate> added = crates.selectList(null).stream()
+                .filter(crate -> crate.id != 500)
+                .toList();
         assertThat(added).extracting(crate -> crate.id).hasSize(5).allMatch(id -> id > 500 && id < 600);
         assertThat(added)
                 .extracting(crate -> crate.number)
