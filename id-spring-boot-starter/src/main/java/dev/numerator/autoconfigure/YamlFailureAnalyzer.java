@@ -18,8 +18,8 @@ final class YamlFailureAnalyzer implements FailureAnalyzer {
     private static final Pattern UNQUOTED = Pattern.compile("pattern: +([^\\s\"',]*\\{[^\\s,]*)");
 
     /** The parser's findings that repeat nothing of a value. */
-    private static final Pattern FINDING =
-            Pattern.compile("(expected [<'].*|found duplicate key .*|mapping values .*|could not find expected .*)");
+    private static final Pattern FINDING = Pattern.compile(
+            "(expected [<'].*|found duplicate key .*|mapping values .*|could not find expected .*|.*\\(TAB\\).*)");
 
     @Override
     public @Nullable FailureAnalysis analyze(Throwable failure) {

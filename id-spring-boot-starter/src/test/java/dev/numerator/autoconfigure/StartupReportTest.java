@@ -27,6 +27,7 @@ class StartupReportTest {
             scramble-key: *hunter2                              | line 4                     | in quotes
             pattern: {seq:6}                                    | Value: "{seq:6}"           | in quotes
             "[a\\tb].x": 1                                      | a?b                        | Known here
+            `\tpattern: "A{seq}"`                                | line 4                     | (TAB)
             rest: daily                                         | Value: "daily"             | sequences.order.reset
             scramble-key: "'hunter2-hunter2-hunter2'"           | order.scramble-key         | Remove them
             """)
