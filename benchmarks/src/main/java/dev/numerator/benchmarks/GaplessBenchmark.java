@@ -9,6 +9,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -20,8 +21,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 public class GaplessBenchmark {
 
     private final ScratchDatabase database = new ScratchDatabase();
-    private final ConfigurableApplicationContext context = new SpringApplicationBuilder(
-                    NumeratorBenchmark.Application.class)
+    private final ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
             .properties(Map.of(
                     "spring.datasource.url", database.url(),
                     "spring.datasource.username", database.user(),
@@ -59,4 +59,7 @@ public class GaplessBenchmark {
         context.close();
         database.close();
     }
+
+    @EnableAutoConfiguration
+    static class Application {}
 }
