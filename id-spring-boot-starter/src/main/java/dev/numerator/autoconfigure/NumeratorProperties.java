@@ -12,7 +12,7 @@ import org.springframework.context.annotation.Import;
 
 /** The settings under {@code numerator}. */
 @ConfigurationProperties("numerator")
-@Import(SettingsBinding.class)
+@Import({SettingsBinding.class, ScrambleKeyMasking.class})
 public class NumeratorProperties {
 
     /** Zone in which dates are printed and periods begin, such as Asia/Shanghai. Defaults to the JVM's. */

@@ -1,0 +1,50 @@
+package dev.numerator.autoconfigure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.actuate.context.properties.ConfigurationPropertiesReportEndpoint;
+import org.springframework.boot.actuate.endpoint.SanitizingFunction;
+import org.springframework.boot.actuate.endpoint.Show;
+import org.springframework.boot.actuate.env.EnvironmentEndpoint;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
+class ScrambleKeyMaskingTest {
+
+    @Test
+    void endpointsThatShowValuesShowNoKey() {
+        new ApplicationContextRunner()
+                .withConfiguration(
+                        AutoConfigurations.of(NumeratorAutoConfiguration.class, DataSourceAutoConfiguration.class))
+                .withInitializer(context -> context.getEnvironment()
+                        .getPropertySources()
+                        .addLast(TypedConfiguration.yaml("numerator.sequences.v.scrambleKey: hunter2-overridden")))
+                .withPropertyValues(
+                        "VOUCHER=hunter2-hunter2-hunter2",
+                        "numerator.sequences.v.pattern=V{seq:8}",
+                        "numerator.sequences.v.scramble-key=${VOUCHER}")
+                .run(context -> {
+                    List<SanitizingFunction> masks = List.of(context.getBean(SanitizingFunction.class));
+                    String env = new EnvironmentEndpoint(context.getEnvironment(), masks, Show.ALWAYS)
+                            .environment("(?i)numerator.*|voucher").getPropertySources().stream()
+                                    .flatMap(source -> source.getProperties().values().stream())
+                                    .map(property -> String.valueOf(property.getValue()))
+                                    .collect(Collectors.joining(" "));
+                    assertThat(env).contains("V{seq:8}").doesNotContain("hunter2");
+
+                    ConfigurationPropertiesReportEndpoint configprops =
+                            new ConfigurationPropertiesReportEndpoint(masks, Show.ALWAYS);
+                    configprops.setApplicationContext(context);
+                    String beans =
+                            configprops.configurationPropertiesWithPrefix("numerator").getContexts().values().stream()
+                                    .flatMap(beansOfContext -> beansOfContext.getBeans().values().stream())
+                                    .map(bean -> bean.getProperties() + " " + bean.getInputs())
+                                    .collect(Collectors.joining());
+                    assertThat(beans).contains("V{seq:8}").doesNotContain("hunter2");
+                });
+    }
+}
