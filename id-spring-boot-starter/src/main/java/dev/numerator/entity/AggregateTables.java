@@ -29,8 +29,9 @@ record AggregateTables(NamedParameterJdbcOperations jdbc, DataAccessStrategy acc
 
     long largestId(RelationalPersistentEntity<?> mapping) {
         IdentifierProcessing quoting = dialect.getIdentifierProcessing();
-        String sql = "SELECT MAX(" + mapping.getIdColumn().toSql(quoting) + ") FROM "
-                + mapping.getQualifiedTableName().toSql(quoting);
+        String sql =
+                "SELECT MAX(" + mapping.getRequiredIdProperty().getColumnName().toSql(quoting) + ") FROM "
+                        + mapping.getQualifiedTableName().toSql(quoting);
         return Objects.requireNonNullElse(jdbc.getJdbcOperations().queryForObject(sql, Long.class), 0L);
     }
 

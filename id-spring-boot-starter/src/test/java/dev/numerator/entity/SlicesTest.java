@@ -6,6 +6,7 @@ import dev.numerator.SequenceGenerator;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.Id;
+import jakarta.persistence.PersistenceContext;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -41,8 +42,11 @@ class SlicesTest {
     @Nested
     @DataJpaTest(showSql = false)
     class DataJpa {
+        @PersistenceContext
+        EntityManager entities;
+
         @Test
-        void numbersEntities(@Autowired EntityManager entities) {
+        void numbersEntities() {
             entities.persist(new Slip());
             entities.flush();
             entities.clear();
