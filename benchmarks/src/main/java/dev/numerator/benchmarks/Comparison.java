@@ -17,7 +17,7 @@ record Comparison(
             |---|--:|--:|--:|--:|--:|--:|--:|---|""";
 
     static final String LEGEND = """
-            Rates are million calls/s ± their standard deviation. The ratio and the target are multiples of the peer's rate.
+            Rates are million (M) or thousand (k) calls/s ± their standard deviation. The ratio and the target are multiples of the peer's rate.
             A target marked * is 85% of the limit, which is lower than the row's usual target.""";
 
     private static final double SHARE_OF_LIMIT = 0.85;
@@ -46,7 +46,8 @@ record Comparison(
     }
 
     private static String rate(Score score) {
-        String format = Double.isNaN(score.deviation()) ? "%.1f" : "%.1f ± %.1f";
-        return String.format(Locale.ROOT, format, score.rate(), score.deviation());
+        double scale = score.rate() < 1 ? 1000 : 1;
+        String format = (Double.isNaN(score.deviation()) ? "%.1f" : "%.1f ± %.1f") + (scale == 1 ? " M" : " k");
+        return String.format(Locale.ROOT, format, score.rate() * scale, score.deviation() * scale);
     }
 }

@@ -44,12 +44,17 @@ final class Meter {
     String method() {
         return String.format(
                 Locale.ROOT,
-                "JMH, %d fork(s) of %d s after %d s of warm-up; Java %s on %d cores.",
+                "JMH, %d fork(s) of %d s after %d s of warm-up, three times that where each call needs the database; Java %s on %d cores.",
                 forks,
                 seconds,
                 warmupSeconds,
                 System.getProperty("java.version"),
                 Runtime.getRuntime().availableProcessors());
+    }
+
+    /** Code that waits for a database is called too seldom to be compiled, or measured, as quickly as the rest. */
+    private static int patience(Run run) {
+        return run.benchmark().matches("(Gapless|SaveAll)Benchmark\\..*") ? 3 : 1;
     }
 
     private Score measure(Run run) {
@@ -60,9 +65,9 @@ final class Meter {
                 .mode(Mode.Throughput)
                 .timeUnit(TimeUnit.MICROSECONDS)
                 .forks(forks)
-                .warmupIterations(warmupSeconds)
+                .warmupIterations(warmupSeconds * patience(run))
                 .warmupTime(TimeValue.seconds(1))
-                .measurementIterations(seconds)
+                .measurementIterations(seconds * patience(run))
                 .measurementTime(TimeValue.seconds(1))
                 // A growing heap would add the cost of its first page faults to whichever side allocates.
                 .jvmArgsPrepend("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch")

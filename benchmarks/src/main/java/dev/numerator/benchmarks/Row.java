@@ -57,5 +57,19 @@ record Row(
                     "TenantBenchmark.cosId",
                     null,
                     TWICE,
+                    false),
+            new Row(
+                    "gapless, per transaction",
+                    "GaplessBenchmark.numerator",
+                    "GaplessBenchmark.selectForUpdate",
+                    null,
+                    Map.of(1, 1.0, 2, 1.0),
+                    false),
+            new Row(
+                    "`saveAll` of 10,000, per entity",
+                    "SaveAllBenchmark.annotated",
+                    "SaveAllBenchmark.byHand",
+                    null,
+                    Map.of(1, 1 / 1.1),
                     false));
 }

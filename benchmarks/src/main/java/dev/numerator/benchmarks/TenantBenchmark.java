@@ -13,12 +13,13 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /**
- * A dated serial for each of 10,000 active tenants. Both sides have drawn before the measuring starts, and reserve {@value
- * #STEP} at a time: with less, a run this short would time the database's first 10,000 commits and not the call.
+ * A dated serial for each of 10,000 active tenants. Both sides are past their first
+ * reservations when the measuring starts: CosId by a large step, and ours, with default settings, by having issued.
  */
 public class TenantBenchmark {
 
-    static final int STEP = 1_000_000;
+    private static final int STEP = 1_000_000;
+    private static final int ISSUED_BEFORE = 20_000;
 
     @State(Scope.Benchmark)
     public static class Ours {
@@ -28,7 +29,7 @@ public class TenantBenchmark {
 
         public Ours() {
             Tenants.ALL.parallelStream()
-                    .forEach(tenant -> invoice.with("tenant", tenant).next());
+                    .forEach(tenant -> invoice.with("tenant", tenant).nextBatch(ISSUED_BEFORE));
         }
 
         @TearDown
