@@ -79,6 +79,13 @@
       <version>${mybatis-plus.version}</version>
       <optional>true</optional>
     </dependency>
+    <!-- The compiler warns when it cannot read the annotations in these libraries' class files. -->
+    <dependency>
+      <groupId>com.google.code.findbugs</groupId>
+      <artifactId>jsr305</artifactId>
+      <version>3.0.2</version>
+      <scope>provided</scope>
+    </dependency>
 
     <dependency>
       <groupId>org.springframework.boot</groupId>
