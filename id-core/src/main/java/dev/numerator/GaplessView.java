@@ -2,7 +2,9 @@ package dev.numerator;
 
 import dev.numerator.background.Background;
 import dev.numerator.background.Deadline;
+import dev.numerator.background.Tally;
 import dev.numerator.serial.Printer;
+import dev.numerator.store.CounterKey;
 import dev.numerator.store.Definition;
 import dev.numerator.store.GaplessStore;
 import dev.numerator.store.Range;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class GaplessView extends View {
 
     /** What the views of one series share. */
-    static final class Family {
+    static final class Family implements Tally.Gauge {
 
         private final CompiledSequence sequence;
         private final GaplessStore.Series series;
@@ -25,7 +27,11 @@ final class GaplessView extends View {
         private final RangeStore store;
         private final Background background;
         private final Clock clock;
+        private final Tally tally;
         private volatile boolean recorded;
+
+        /** How far the counter of the last call had come. */
+        private volatile double used;
 
         Family(
                 CompiledSequence sequence,
@@ -40,6 +46,13 @@ final class GaplessView extends View {
             this.store = store;
             this.background = background;
             this.clock = clock;
+            this.tally = background.tally(sequence.name);
+            tally.add(this);
+        }
+
+        @Override
+        public Tally.Reading read() {
+            return new Tally.Reading(sequence.name, 0, 0, false, used, null);
         }
 
         /**
@@ -115,9 +128,12 @@ final class GaplessView extends View {
         family.series.checkCaller();
         Deadline deadline = family.background.deadline();
         family.record(deadline);
-        long last = family.series
-                .take(key(time), count, sequence.sizing.start() - 1, max, deadline.nanosLeft())
+        CounterKey key = key(time);
+        long last = family.tally
+                .timed(() -> family.series.take(key, count, sequence.sizing.start() - 1, max, deadline.nanosLeft()))
                 .orElseThrow(() -> SequenceExhaustedException.beyond(sequence.name, count, max));
+        family.tally.issued(count);
+        family.used = (double) last / max;
         return new Range(last - count, count, 1);
     }
 }

@@ -38,6 +38,7 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
     private final boolean gaplessSharesTable;
     private final SequenceCatalog catalog;
     private final Clock clock;
+    private final Monitor monitor;
     private final Background background;
     private final Counters counters;
 
@@ -48,7 +49,8 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
         this.catalog = builder.catalog;
         this.clock = builder.clock;
         this.gaplessSharesTable = builder.gapless != null && builder.gapless.sharesTable("");
-        this.background = new Background(builder.timeout);
+        this.monitor = new Monitor(catalog);
+        this.background = new Background(builder.timeout, monitor::tally);
         this.counters = new Counters(builder.store, background, clock, builder.reserve, builder.maxCounters);
         try {
             List<Definition> definitions = new ArrayList<>();
@@ -87,6 +89,15 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
     @Override
     public Sequence sequence(String name) {
         return view(name);
+    }
+
+    /** The state and figures of this node's sequences. */
+    public SequenceMonitor monitor() {
+        return monitor;
+    }
+
+    boolean isQuiet() {
+        return background.isQuiet();
     }
 
     private View view(String name) {

@@ -7,9 +7,11 @@ import dev.numerator.store.CounterKey;
 import dev.numerator.store.Definition;
 import dev.numerator.store.Range;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,10 @@ final class SegmentView extends View {
     private record Binding(Counter counter, Printer printer, long from, long to) {}
 
     private record Drawn(Printer printer, List<Range> ranges) {}
+
+    private static final long ACTIVE_MILLIS = Duration.ofMinutes(15).toMillis();
+    private static final long EARLIEST_LEAD_MILLIS = Duration.ofMinutes(5).toMillis();
+    private static final long LATEST_LEAD_MILLIS = Duration.ofMinutes(1).toMillis();
 
     private final SegmentViews family;
 
@@ -150,7 +156,8 @@ final class SegmentView extends View {
         Counter counter = old != null && old.counter.key().equals(key) && !old.counter.isRetired()
                 ? old.counter
                 : family.counter(key, old == null ? null : old.counter);
-        Binding fresh = new Binding(counter, printer, moment.from(), moment.to());
+        Binding fresh = new Binding(
+                counter, printer, moment.from(), Math.min(moment.to(), watchPeriodEnd(counter, moment, now)));
         binding = fresh;
         if (sequence.numeric) {
             numbers = counter;
@@ -159,6 +166,28 @@ final class SegmentView extends View {
             family.bound(this, counter);
         }
         return fresh;
+    }
+
+    /**
+     * A counter that is used in the last minutes of its period is active, and has the next period's counter prepared.
+     * Returns the clock reading at which the binding must be renewed to notice such a use.
+     */
+    private long watchPeriodEnd(Counter counter, Moment moment, long now) {
+        if (clock == null || counter.key().period().isEmpty()) {
+            return Long.MAX_VALUE;
+        }
+        long end = sequence.format
+                .periodOf(moment.time())
+                .end()
+                .atZone(sequence.zone)
+                .toInstant()
+                .toEpochMilli();
+        if (now < end - ACTIVE_MILLIS) {
+            return end - ACTIVE_MILLIS;
+        }
+        long at = end - ThreadLocalRandom.current().nextLong(LATEST_LEAD_MILLIS, EARLIEST_LEAD_MILLIS);
+        counter.prepareSuccessor(at, () -> family.counter(key(moment(end).time()), counter));
+        return Long.MAX_VALUE;
     }
 
     /** Whether the view has no live counter. */

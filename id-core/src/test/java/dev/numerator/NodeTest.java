@@ -21,6 +21,8 @@ import org.junit.jupiter.api.AfterEach;
 /** Starts nodes on one table and one clock, and closes them after the test. */
 abstract class NodeTest {
 
+    static final Runnable REFUSE = failing("connection refused");
+
     final MovableClock clock = new MovableClock();
     final MemoryRows rows = new MemoryRows(clock);
     final ExecutorService callers = Executors.newCachedThreadPool();
@@ -73,6 +75,12 @@ abstract class NodeTest {
             } catch (InterruptedException e) {
                 throw new IllegalStateException(e);
             }
+        };
+    }
+
+    static Runnable failing(String message) {
+        return () -> {
+            throw new IllegalStateException(message);
         };
     }
 

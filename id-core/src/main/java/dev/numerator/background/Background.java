@@ -14,6 +14,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 
 /**
  * A node's own threads. The store is called only from them, so no caller's transaction or interrupt reaches it.
@@ -39,8 +40,15 @@ public final class Background implements AutoCloseable {
     final OutageLog outages = new OutageLog();
     private volatile boolean closing;
 
-    public Background(Duration timeout) {
+    private final Function<String, Tally> tallies;
+
+    public Background(Duration timeout, Function<String, Tally> tallies) {
         this.timeout = timeout;
+        this.tallies = tallies;
+    }
+
+    public Tally tally(String name) {
+        return tallies.apply(name);
     }
 
     /** The error for a call that comes after {@link #close}. */
@@ -114,6 +122,11 @@ public final class Background implements AutoCloseable {
         timer.schedule(action, nanos, TimeUnit.NANOSECONDS);
     }
 
+    /** Whether no call to the store is queued or under way. */
+    public boolean isQuiet() {
+        return unfinished.get() == 0;
+    }
+
     /** From now on chores get all threads, as no caller needs them. */
     public void beginClosing() {
         closing = true;
@@ -129,7 +142,7 @@ public final class Background implements AutoCloseable {
         try {
             Deadline deadline = deadline();
             // A fetch that ends now still queues its give-back, so the lanes stay open until all are idle.
-            while (deadline.nanosLeft() > 0 && unfinished.get() > 0) {
+            while (deadline.nanosLeft() > 0 && !isQuiet()) {
                 Thread.sleep(1);
             }
             // An interrupt closes the file of an embedded database, so only calls that overran get one.

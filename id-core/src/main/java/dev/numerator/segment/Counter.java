@@ -5,6 +5,7 @@ import dev.numerator.SequenceExhaustedException;
 import dev.numerator.SequenceSuspendedException;
 import dev.numerator.background.Deadline;
 import dev.numerator.background.Retry;
+import dev.numerator.background.Tally;
 import dev.numerator.store.CounterKey;
 import dev.numerator.store.Range;
 import dev.numerator.store.RangeRequest;
@@ -13,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +24,12 @@ import org.jspecify.annotations.Nullable;
  * time, and a value leaves the stock once, through the window or under the lock. The window always covers the lowest
  * values of the stock and is sealed before the stock changes, so values rise. The lock is never held during I/O.
  */
-public final class Counter {
+public final class Counter implements Tally.Gauge {
 
     /** Returned in place of a value when the caller must take the slow path. */
     public static final long NONE = -1;
+
+    private record Successor(long at, Supplier<Counter> counter) {}
 
     private volatile Window window = Window.CLOSED;
 
@@ -34,6 +38,7 @@ public final class Counter {
     private final Sizing sizing;
     private final Counters node;
     private final Retry fetch;
+    private final Tally tally;
 
     // A lock, not a monitor: it pins no virtual thread. It guards all that follows.
     private final ReentrantLock lock = new ReentrantLock();
@@ -50,6 +55,9 @@ public final class Counter {
     /** The largest value of the narrowest width in use. */
     private long width;
 
+    /** As {@link #width}, but kept once it is used up, so that operators see that. */
+    private long widthAskedFor;
+
     /** The store's last answer, which tells where the counter stands. */
     private @Nullable Range latest;
 
@@ -62,10 +70,12 @@ public final class Counter {
     /** The store is being called. If the counter is retired meanwhile, that call gives back. */
     private boolean reserving;
 
+    private boolean needed;
     private volatile boolean retired;
+    private volatile @Nullable Successor successor;
     private volatile @Nullable Runnable onRetired;
 
-    Counter(CounterKey key, RangeSource source, Sizing sizing, Counters node, @Nullable Counter predecessor) {
+    Counter(CounterKey key, RangeSource source, Sizing sizing, Counters node) {
         this.key = key;
         this.source = source;
         this.sizing = sizing;
@@ -73,7 +83,10 @@ public final class Counter {
         this.fetch = new Retry(node.background, key.name(), this::fetch);
         this.floor = sizing.start() - 1;
         this.width = sizing.max();
-        this.demand = predecessor == null ? Demand.none(node.clock.millis()) : predecessor.currentDemand();
+        this.widthAskedFor = width;
+        this.tally = node.background.tally(key.name());
+        this.demand = Demand.none(node.clock.millis());
+        tally.add(this);
     }
 
     public CounterKey key() {
@@ -111,9 +124,12 @@ public final class Counter {
             Range head = stock.head();
             if (head == null || head.after() < max) {
                 width = Math.min(width, max);
+                widthAskedFor = max < sizing.max() ? width : widthAskedFor;
             }
+            needed = true;
             if (!serve(waiter)) {
                 waiters.add(waiter);
+                tally.waits.incrementAndGet();
             }
             reopen();
         } finally {
@@ -151,8 +167,23 @@ public final class Counter {
         }
     }
 
-    /** Fetches the first range before any caller asks. */
-    public void prepare() {
+    /** Has the next period's counter fetch its first range once the clock reaches {@code at}. Only the first call counts. */
+    public void prepareSuccessor(long at, Supplier<Counter> counter) {
+        if (successor == null) {
+            successor = new Successor(at, counter);
+            prepareSuccessorIfDue(node.clock.millis());
+        }
+    }
+
+    void prepareSuccessorIfDue(long now) {
+        Successor next = successor;
+        if (next != null && now >= next.at) {
+            successor = new Successor(Long.MAX_VALUE, next.counter);
+            next.counter.get().prepare();
+        }
+    }
+
+    private void prepare() {
         lock.lock();
         try {
             if (!retired && latest == null) {
@@ -186,6 +217,7 @@ public final class Counter {
             sealWindow();
             waiters.forEach(waiter -> waiter.answer().complete(List.of()));
             waiters.clear();
+            tally.remove(this, issued);
             fetch.cancel();
             if (!reserving) {
                 giveBack();
@@ -285,6 +317,19 @@ public final class Counter {
         return demand;
     }
 
+    /** Takes over the demand of another period's counter, unless this one has a history of its own. */
+    void inherit(Counter predecessor) {
+        Demand inherited = predecessor.currentDemand();
+        lock.lock();
+        try {
+            if (issued + window.issued() == 0) {
+                demand = inherited;
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private Demand currentDemand() {
         lock.lock();
         try {
@@ -302,7 +347,7 @@ public final class Counter {
         }
         Range range;
         try {
-            range = source.reserve(request);
+            range = tally.timed(() -> source.reserve(request));
         } catch (RuntimeException failure) {
             if (failed(failure)) {
                 throw failure;
@@ -320,12 +365,12 @@ public final class Counter {
             }
             reserving = true;
             long held = stock.count() - window.issued();
-            long needed = Math.min(
+            long awaited = Math.min(
                     askAtMost, waiters.stream().mapToLong(Waiter::count).sum());
             long wanted = Math.max(sizing.stepWithin(width), target() - held);
             askAtMost = Long.MAX_VALUE;
             long above = latest == null || latest.count() == 0 ? floor : Math.max(floor, latest.last());
-            return new RangeRequest(needed, wanted, held, above, sizing.max(), width);
+            return new RangeRequest(awaited, wanted, held, above, sizing.max(), width);
         } finally {
             lock.unlock();
         }
@@ -403,24 +448,27 @@ public final class Counter {
         }
     }
 
-    /** What the counter holds and has done, for operators. */
-    public CounterState state() {
+    @Override
+    public Tally.Reading read() {
         lock.lock();
         try {
             long inWindow = window.issued();
-            long held = stock.count() - inWindow;
             Range head = stock.head();
             long position = head != null ? head.drop(inWindow).after() : latest == null ? floor : latest.last();
-            return new CounterState(
-                    key, issued + inWindow, held, Math.max(position, floor), width, waiters.size(), fetch.failure());
+            double used = Math.min(1, (double) Math.max(0, Math.max(position, floor)) / widthAskedFor);
+            return new Tally.Reading(
+                    key.name() + key.qualifier(),
+                    issued + inWindow,
+                    stock.count() - inWindow,
+                    needed,
+                    used,
+                    fetch.failure());
         } finally {
             lock.unlock();
         }
     }
 
     private String describe() {
-        CounterState state = state();
-        return "the counter" + key.qualifier() + " holds " + state.held() + " values, " + state.waiting()
-                + " other calls are waiting, and " + fetch.describe();
+        return "the counter" + key.qualifier() + " holds " + read().held() + " values, and " + fetch.describe();
     }
 }

@@ -50,21 +50,26 @@ public final class Counters {
 
     /** The key's counter. A new one takes its demand from the predecessor, the counter of another period. */
     public Counter get(CounterKey key, Definition definition, Sizing sizing, @Nullable Counter predecessor) {
-        Counter counter = live.get(key, k -> new Counter(k, store.open(k, definition), sizing, this, predecessor));
+        Counter counter = live.get(key, k -> new Counter(k, store.open(k, definition), sizing, this));
         if (closed) {
             counter.retire();
             throw Background.closed(key.name());
         }
+        if (predecessor != null) {
+            counter.inherit(predecessor);
+        }
         return counter;
     }
 
-    public Collection<Counter> all() {
+    private Collection<Counter> all() {
         return live.asMap().values();
     }
 
-    /** Tells the cache which counters are in use. */
+    /** Tells the cache which counters are in use, and prepares the next periods that are due. */
     private void sweep() {
+        long now = clock.millis();
         for (Counter counter : all()) {
+            counter.prepareSuccessorIfDue(now);
             if (counter.wasUsed()) {
                 var unused = live.getIfPresent(counter.key());
             }

@@ -71,8 +71,8 @@ final class CounterRow implements RangeSource {
     public synchronized void giveBack(long lastUsed) {
         long mark = Math.max(lastUsed, runStart);
         if (mark < written.highWater()) {
-            store.inTransaction(
-                    rows -> RowChange.apply(rows, key, row -> row.equals(written) ? row.withHighWater(mark) : row));
+            store.inTransaction(rows -> RowChange.apply(
+                    rows, key, row -> row.equals(written) ? row.withHighWater(mark) : suspendIfSetBack(row)));
         }
     }
 

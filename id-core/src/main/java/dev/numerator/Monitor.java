@@ -1,0 +1,106 @@
+package dev.numerator;
+
+import dev.numerator.SequenceStatus.State;
+import dev.numerator.background.Retry;
+import dev.numerator.background.Tally;
+import dev.numerator.background.Tally.Reading;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a tally per name, and sums each up for operators. */
+final class Monitor implements SequenceMonitor {
+
+    private static final int MAX_UNDECLARED = 1_000;
+
+    private final SequenceCatalog catalog;
+    private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
+    private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+
+    Monitor(SequenceCatalog catalog) {
+        this.catalog = catalog;
+        catalog.names().forEach(name -> tallies.put(name, new Tally()));
+    }
+
+    Tally tally(String name) {
+        Tally known = tallies.get(name);
+        if (known != null) {
+            return known;
+        }
+        String label = tallies.size() < catalog.names().size() + MAX_UNDECLARED ? name : OTHERS;
+        Tally fresh = new Tally();
+        known = tallies.putIfAbsent(label, fresh);
+        if (known == null) {
+            listeners.forEach(listener -> listener.accept(label));
+        }
+        return Objects.requireNonNullElse(known, fresh);
+    }
+
+    @Override
+    public void watch(Consumer<String> listener) {
+        listeners.add(listener);
+        tallies.keySet().forEach(listener);
+    }
+
+    @Override
+    public List<SequenceStatus> statuses() {
+        return tallies.keySet().stream()
+                .sorted()
+                .flatMap(name -> status(name).stream())
+                .toList();
+    }
+
+    @Override
+    public Optional<SequenceStatus> status(String name) {
+        return Optional.ofNullable(tallies.get(name)).map(tally -> summary(name, tally));
+    }
+
+    private SequenceStatus summary(String name, Tally tally) {
+        Tally.Snapshot snapshot = tally.snapshot();
+        List<Reading> readings = snapshot.readings();
+        Optional<Reading> worst = readings.stream().max(Comparator.comparing(Monitor::state));
+        return new SequenceStatus(
+                name,
+                catalog.type(name),
+                worst.map(Monitor::state).orElse(State.READY),
+                worst.map(Monitor::problem).orElse(null),
+                readings.size(),
+                snapshot.issued(),
+                readings.stream().mapToLong(Reading::held).sum(),
+                readings.stream().mapToDouble(Reading::used).max().orElse(0),
+                tally.fetches.get(),
+                Duration.ofNanos(tally.fetchNanos.get()),
+                tally.failures.get(),
+                tally.waits.get());
+    }
+
+    private static State state(Reading reading) {
+        RuntimeException failure = reading.failure();
+        if (failure == null) {
+            return State.READY;
+        } else if (failure instanceof SequenceSuspendedException) {
+            return State.SUSPENDED;
+        } else if (Retry.isRefusal(failure)) {
+            return State.REFUSED;
+        }
+        // A counter for which no call has waited, such as tomorrow's, has let nobody down yet.
+        return reading.held() > 0 || !reading.needed() ? State.ON_RESERVE : State.UNAVAILABLE;
+    }
+
+    private static @Nullable String problem(Reading reading) {
+        RuntimeException failure = reading.failure();
+        if (failure == null) {
+            return null;
+        }
+        return Retry.isRefusal(failure)
+                ? failure.getMessage()
+                : "The store fails for " + reading.label() + ": " + failure;
+    }
+}
