@@ -5,6 +5,7 @@ import dev.numerator.serial.FormatSettings;
 import dev.numerator.serial.Reset;
 import dev.numerator.serial.SerialFormat;
 import dev.numerator.serial.SerialParser;
+import dev.numerator.snowflake.Layout;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -32,6 +33,7 @@ final class CompiledSequence {
     /** Whether its bare numbers never repeat. */
     final boolean numeric;
 
+    private final @Nullable Layout layout;
     private volatile @Nullable SerialParser parser;
 
     CompiledSequence(SequenceDefinition given, ZoneId defaultZone, boolean declared) {
@@ -44,12 +46,31 @@ final class CompiledSequence {
         this.numeric =
                 format.notation().reset() == Reset.NEVER && format.variables().isEmpty();
         this.sizing = sizing(given);
+        this.layout = type == SequenceType.SNOWFLAKE ? LayoutSettings.compile(given) : null;
+        if (layout != null && format.max() < layout.maxId()) {
+            throw refuse(
+                    "pattern",
+                    format.notation().pattern(),
+                    "is too narrow for the ids",
+                    "Use {seq:" + digits(format) + "}");
+        }
     }
 
     private void refuseMeaningless(SequenceDefinition given) {
         if (type != SequenceType.SEGMENT) {
             refuseIfSet("step", given.step);
             refuseIfSet("max-step", given.maxStep);
+        }
+        if (type == SequenceType.SNOWFLAKE) {
+            refuseIfSet("reset", given.reset);
+            refuseIfSet("start", given.start);
+        } else {
+            refuseIfSet("layout", given.layout);
+            refuseIfSet("time-bits", given.timeBits);
+            refuseIfSet("worker-bits", given.workerBits);
+            refuseIfSet("sequence-bits", given.sequenceBits);
+            refuseIfSet("epoch", given.epoch);
+            refuseIfSet("excluded-workers", given.excludedWorkers);
         }
     }
 
@@ -64,7 +85,7 @@ final class CompiledSequence {
         return new FormatSettings(
                         name,
                         Objects.requireNonNullElse(given.pattern, BARE),
-                        given.reset,
+                        type == SequenceType.SNOWFLAKE ? Reset.NEVER : given.reset,
                         given.fiscalYearStart,
                         given.overflow,
                         given.alphabet,
@@ -101,6 +122,15 @@ final class CompiledSequence {
         return format;
     }
 
+    /** The layout of a snowflake sequence. */
+    Layout layout() {
+        return Objects.requireNonNull(layout);
+    }
+
+    private int digits(SerialFormat printed) {
+        return printed.notation().alphabet().digitsOf(layout().maxId());
+    }
+
     /** One empty place per variable. */
     @Nullable
     String[] noValues() {
@@ -122,6 +152,10 @@ final class CompiledSequence {
     SerialFormat padded(int length) {
         SerialFormat padded = plain(Inputs.length(name, length));
         checkNumber();
+        if (layout != null && padded.max() < layout.maxId()) {
+            throw new SequenceException(
+                    name, "its ids need a length of " + digits(padded) + ", but it is " + length + ".");
+        }
         if (declared && format.notation().couldRepeat(padded.notation(), true)) {
             throw new SequenceException(
                     name,
@@ -141,6 +175,10 @@ final class CompiledSequence {
     }
 
     void checkDated() {
+        if (layout != null) {
+            throw new SequenceException(
+                    name, "on(date) has no meaning for type: snowflake, whose date is the id's own.");
+        }
         if (format.tick() != ChronoUnit.DAYS) {
             throw new SequenceException(
                     name,
@@ -156,7 +194,7 @@ final class CompiledSequence {
             known = new SerialParser(name, format);
             parser = known;
         }
-        Serial serial = known.parse(text, sizing.start());
+        Serial serial = known.parse(text, layout == null ? sizing.start() : 0);
         try {
             serial.variables().forEach((variable, value) -> Inputs.value(name, variable, value));
         } catch (SequenceException e) {

@@ -52,7 +52,7 @@ final class GaplessView extends View {
 
         @Override
         public Tally.Reading read() {
-            return new Tally.Reading(sequence.name, 0, 0, false, used, null);
+            return new Tally.Reading(sequence.name, 0, 0, false, used, null, null);
         }
 
         /**

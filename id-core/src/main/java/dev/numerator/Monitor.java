@@ -78,7 +78,8 @@ final class Monitor implements SequenceMonitor {
                 tally.fetches.get(),
                 Duration.ofNanos(tally.fetchNanos.get()),
                 tally.failures.get(),
-                tally.waits.get());
+                tally.waits.get(),
+                worst.map(Reading::worker).orElse(null));
     }
 
     private static State state(Reading reading) {

@@ -2,6 +2,8 @@ package dev.numerator;
 
 import dev.numerator.background.Background;
 import dev.numerator.segment.Counters;
+import dev.numerator.snowflake.Layout;
+import dev.numerator.snowflake.Worker;
 import dev.numerator.store.Definition;
 import dev.numerator.store.GaplessStore;
 import dev.numerator.store.RangeStore;
@@ -32,6 +34,7 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
     /** How many counters a node keeps in memory, unless configured. */
     public static final int DEFAULT_MAX_COUNTERS = 50_000;
 
+    private static final Duration LEASE_CHECK = Duration.ofMillis(200);
     private static final String SEGMENT = "segment";
     private static final String GAPLESS = "gapless";
 
@@ -41,6 +44,7 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
     private final Monitor monitor;
     private final Background background;
     private final Counters counters;
+    private final List<Worker> workers = new ArrayList<>();
 
     /** All declared names, and the undeclared ones that have a live counter. */
     private final ConcurrentHashMap<Object, View> byName = new ConcurrentHashMap<>();
@@ -55,11 +59,18 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
         try {
             List<Definition> definitions = new ArrayList<>();
             for (CompiledSequence sequence : catalog.declared()) {
-                View root = sequence.type == SequenceType.GAPLESS ? gapless(sequence, builder) : segment(sequence);
+                View root = switch (sequence.type) {
+                    case SEGMENT -> segment(sequence);
+                    case GAPLESS -> gapless(sequence, builder);
+                    case SNOWFLAKE -> snowflake(sequence, builder);
+                };
                 definitions.add(root.definition());
                 byName.put(sequence.name, root);
             }
             builder.store.verify(definitions);
+            if (!workers.isEmpty()) {
+                background.every(LEASE_CHECK, () -> workers.forEach(Worker::upkeep));
+            }
         } catch (RuntimeException e) {
             background.close();
             throw e;
@@ -135,10 +146,21 @@ public final class Numerator implements SequenceGenerator, AutoCloseable {
         return new GaplessView(family, sequence.noValues(), null);
     }
 
+    private View snowflake(CompiledSequence sequence, Builder builder) {
+        Layout layout = sequence.layout();
+        LayoutSettings.checkCovers(sequence.name, layout, clock.instant());
+        Definition definition = new RecordedDefinition(
+                sequence.name, RecordedDefinition.SNOWFLAKE + layout.text(), List.of(), sequence.format.notation());
+        Worker worker = new Worker(definition, layout, builder.store.workers(), background, clock, builder.reserve);
+        workers.add(worker);
+        return new SnowflakeView(sequence, definition, worker, sequence.noValues());
+    }
+
     /** Stops issuing, gives unused numbers back for up to the timeout, and ends the node's threads. */
     @Override
     public void close() {
         background.beginClosing();
+        workers.forEach(Worker::close);
         counters.close();
         background.close();
     }

@@ -14,6 +14,8 @@ import java.util.List;
 record RecordedDefinition(String name, String source, List<String> sameSources, Notation notation)
         implements Definition {
 
+    static final String SNOWFLAKE = "snowflake:";
+
     private static final String SOURCE = "source=";
 
     @Override
@@ -44,7 +46,8 @@ record RecordedDefinition(String name, String source, List<String> sameSources, 
                 ? "Restore the earlier settings, or use a new sequence name"
                 : "Restore the earlier settings, or change the pattern so that no old text fits it, as with a new prefix";
         if (!sameSource) {
-            throw SequenceConfigurationException.of(name, "type", source, problem, remedy);
+            boolean layouts = source.startsWith(SNOWFLAKE) && oldSource.startsWith(SNOWFLAKE);
+            throw SequenceConfigurationException.of(name, layouts ? "layout" : "type", source, problem, remedy);
         } else if (!notation.keyPrint().equals(old.keyPrint())) {
             throw SequenceConfigurationException.of(name, "scramble-key", null, problem, remedy);
         } else if (notation.alphabet() != old.alphabet()) {

@@ -37,6 +37,9 @@ public interface Sequence {
      */
     Serial parse(String text);
 
+    /** The instant, worker and sequence of an id. Refused unless the sequence is a snowflake. */
+    SnowflakeId decode(long id);
+
     /**
      * Raises this view's counter to {@code value}; never lowers it. From then on this node issues only above the value.
      * Other nodes first finish the ranges that they hold.

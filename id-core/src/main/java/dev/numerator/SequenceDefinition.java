@@ -3,8 +3,10 @@ package dev.numerator;
 import dev.numerator.serial.Alphabet;
 import dev.numerator.serial.CheckDigit;
 import dev.numerator.serial.Reset;
+import java.time.Instant;
 import java.time.MonthDay;
 import java.time.ZoneId;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,24 @@ public final class SequenceDefinition implements Cloneable {
 
     @Nullable
     String scrambleKey;
+
+    @Nullable
+    SnowflakeLayout layout;
+
+    @Nullable
+    Integer timeBits;
+
+    @Nullable
+    Integer workerBits;
+
+    @Nullable
+    Integer sequenceBits;
+
+    @Nullable
+    Instant epoch;
+
+    @Nullable
+    Set<Integer> excludedWorkers;
 
     private SequenceDefinition(String name) {
         this.name = name;
@@ -123,6 +143,36 @@ public final class SequenceDefinition implements Cloneable {
     /** A secret of 16 characters or more that turns the counter into a code which hides volume. */
     public SequenceDefinition scrambleKey(@Nullable String scrambleKey) {
         return copy(d -> d.scrambleKey = scrambleKey);
+    }
+
+    /** A snowflake's bits and epoch. Default: 41, 10 and 12 bits from 2025. */
+    public SequenceDefinition layout(@Nullable SnowflakeLayout layout) {
+        return copy(d -> d.layout = layout);
+    }
+
+    /** A snowflake's bits of milliseconds, 35 to 45. Default: all that the other fields leave. */
+    public SequenceDefinition timeBits(@Nullable Integer timeBits) {
+        return copy(d -> d.timeBits = timeBits);
+    }
+
+    /** A snowflake's bits of worker, 0 to 16. Default: the layout's. */
+    public SequenceDefinition workerBits(@Nullable Integer workerBits) {
+        return copy(d -> d.workerBits = workerBits);
+    }
+
+    /** A snowflake's bits of sequence, 4 to 22. Default: the layout's. */
+    public SequenceDefinition sequenceBits(@Nullable Integer sequenceBits) {
+        return copy(d -> d.sequenceBits = sequenceBits);
+    }
+
+    /** The instant of a snowflake's timestamp 0. Default: the layout's. */
+    public SequenceDefinition epoch(@Nullable Instant epoch) {
+        return copy(d -> d.epoch = epoch);
+    }
+
+    /** Worker numbers that a snowflake must not lease, because other generators use them. */
+    public SequenceDefinition excludedWorkers(@Nullable Set<Integer> excludedWorkers) {
+        return copy(d -> d.excludedWorkers = excludedWorkers == null ? null : Set.copyOf(excludedWorkers));
     }
 
     private SequenceDefinition copy(Consumer<SequenceDefinition> change) {

@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param counters how many of its counters are in memory
  * @param issued values handed to callers
  * @param held values reserved and not yet issued
- * @param capacityUsed from 0 to 1: how far the fullest counter has come within its width
+ * @param capacityUsed from 0 to 1: how far the fullest counter has come within its width, or a snowflake within its layout
  * @param fetches successful calls to the store
  * @param fetchTime the time that those took together
  * @param failures failed calls to the store
  * @param waits calls that had to wait for the store
+ * @param worker the lease and the time left in the layout; null unless the sequence is a snowflake
  */
 public record SequenceStatus(
         String name,
@@ -29,7 +30,8 @@ public record SequenceStatus(
         long fetches,
         Duration fetchTime,
         long failures,
-        long waits) {
+        long waits,
+        @Nullable WorkerStatus worker) {
 
     /** From best to worst. */
     public enum State {

@@ -11,8 +11,14 @@ import java.util.Optional;
  * @param variables the pattern's variables by name
  * @param period the counter's period; empty if the sequence never resets
  * @param text the serial as the sequence prints it, which may differ from what a person typed
+ * @param snowflake the instant, worker and sequence; empty unless the sequence is a snowflake
  */
-public record Serial(long value, Map<String, String> variables, Optional<Period> period, String text) {
+public record Serial(
+        long value,
+        Map<String, String> variables,
+        Optional<Period> period,
+        String text,
+        Optional<SnowflakeId> snowflake) {
 
     /**
      * A stretch of the local calendar that has a counter of its own.

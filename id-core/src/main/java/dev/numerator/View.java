@@ -80,8 +80,13 @@ abstract class View implements Sequence {
     }
 
     @Override
-    public final Serial parse(String text) {
+    public Serial parse(String text) {
         return sequence.parse(text);
+    }
+
+    @Override
+    public SnowflakeId decode(long id) {
+        throw new SequenceException(sequence.name, "decode needs type: snowflake.");
     }
 
     final String nextPadded(int length) {

@@ -1,5 +1,6 @@
 package dev.numerator.background;
 
+import dev.numerator.WorkerStatus;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +23,7 @@ public final class Tally {
      * @param needed whether any call has asked it for a value
      * @param used the share of its capacity that is gone
      * @param failure why its last call to the store failed, until one succeeds
+     * @param worker a snowflake's lease
      */
     public record Reading(
             String label,
@@ -29,7 +31,8 @@ public final class Tally {
             long held,
             boolean needed,
             double used,
-            @Nullable RuntimeException failure) {}
+            @Nullable RuntimeException failure,
+            @Nullable WorkerStatus worker) {}
 
     public final AtomicLong fetches = new AtomicLong();
     public final AtomicLong fetchNanos = new AtomicLong();

@@ -462,7 +462,8 @@ public final class Counter implements Tally.Gauge {
                     stock.count() - inWindow,
                     needed,
                     used,
-                    fetch.failure());
+                    fetch.failure(),
+                    null);
         } finally {
             lock.unlock();
         }

@@ -1,5 +1,6 @@
 package dev.numerator.segment;
 
+import dev.numerator.background.Contention;
 import dev.numerator.store.Range;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -22,8 +23,6 @@ final class Window {
             throw new ExceptionInInitializerError(e);
         }
     }
-
-    private static final int STAND_BACK_SPINS = 32;
 
     static final Window CLOSED = new Window(new Range(0, 0, 1), 0);
 
@@ -57,20 +56,10 @@ final class Window {
     long next() {
         long position = cursor;
         if (!CURSOR.compareAndSet(this, position, position + 1)) {
-            position = afterCollision();
+            Contention.standBack();
+            position = (long) CURSOR.getAndAdd(this, 1L);
         }
         return position < size ? first + position * stride : Counter.NONE;
-    }
-
-    /**
-     * Threads that take turns move the cursor's cache line for every value, which halves their joint rate. So the loser
-     * of a collision stands back for about a microsecond, and then takes its turn with a step that cannot fail.
-     */
-    private long afterCollision() {
-        for (int i = 0; i < STAND_BACK_SPINS; i++) {
-            Thread.onSpinWait();
-        }
-        return (long) CURSOR.getAndAdd(this, 1L);
     }
 
     /** The next {@code count} values, or none. */

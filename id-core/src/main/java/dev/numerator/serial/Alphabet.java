@@ -38,6 +38,11 @@ public enum Alphabet {
         }
     }
 
+    /** How many digits the value has. */
+    public int digitsOf(long value) {
+        return print(value, 1).length();
+    }
+
     /** The value of a digit, or -1. */
     int valueOf(char c) {
         return c < values.length ? values[c] : -1;

@@ -105,7 +105,7 @@ public final class SerialParser {
         }
         Optional<Serial.Period> period =
                 format.notation().reset() == Reset.NEVER ? Optional.empty() : Optional.of(format.periodOf(time));
-        return new Serial(value, Collections.unmodifiableMap(variables), period, printed);
+        return new Serial(value, Collections.unmodifiableMap(variables), period, printed, Optional.empty());
     }
 
     private String print(List<String> values, LocalDateTime time, long value) {

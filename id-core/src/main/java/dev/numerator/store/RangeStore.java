@@ -19,6 +19,9 @@ public interface RangeStore {
     /** Compares and records a definition whose numbers come from elsewhere, before the first of them is issued. */
     void record(Definition definition);
 
+    /** Where snowflake sequences lease their workers. */
+    WorkerStore workers();
+
     /** This node's access to one counter. It does no I/O. */
     RangeSource open(CounterKey key, Definition definition);
 }

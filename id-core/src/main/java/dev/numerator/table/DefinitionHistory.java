@@ -53,6 +53,11 @@ final class DefinitionHistory {
         if (definition.text().equals(recorded.getIfPresent(definition.name()))) {
             return store.inTransaction(work);
         }
+        return underLock(definition, work);
+    }
+
+    /** Runs the work in a transaction that has recorded the definition, and holds the lock of its name. */
+    <T> T underLock(Definition definition, Function<Rows, T> work) {
         T result = store.inTransaction(rows -> {
             RowChange.apply(rows, new CounterKey(NAME, definition.name(), PERIOD), row -> add(row, definition));
             return work.apply(rows);

@@ -5,9 +5,10 @@ import dev.numerator.store.Definition;
 import dev.numerator.store.RangeSource;
 import dev.numerator.store.RangeStore;
 import dev.numerator.store.RowStore;
+import dev.numerator.store.WorkerStore;
 import java.util.Collection;
 
-/** Counters and their definitions, kept in one table. */
+/** Counters, workers and their definitions, kept in one table. */
 public final class TableStore implements RangeStore {
 
     private final RowStore store;
@@ -26,6 +27,11 @@ public final class TableStore implements RangeStore {
     @Override
     public void record(Definition definition) {
         history.recordWith(definition, rows -> true);
+    }
+
+    @Override
+    public WorkerStore workers() {
+        return new WorkerRows(store, history);
     }
 
     @Override

@@ -1,0 +1,120 @@
+package dev.numerator;
+
+import dev.numerator.serial.Printer;
+import dev.numerator.snowflake.Layout;
+import dev.numerator.snowflake.Worker;
+import dev.numerator.store.Definition;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A handle on a snowflake sequence. The date that it prints is the id's own timestamp. */
+final class SnowflakeView extends View {
+
+    /** Immutable, so it may be published by a plain write. */
+    private record Dated(Printer printer, long from, long to) {}
+
+    private final Definition definition;
+    private final Layout layout;
+    private final Worker worker;
+    private @Nullable Dated latest;
+
+    SnowflakeView(CompiledSequence sequence, Definition definition, Worker worker, @Nullable String[] values) {
+        super(sequence, values, null);
+        this.definition = definition;
+        this.layout = sequence.layout();
+        this.worker = worker;
+    }
+
+    @Override
+    Definition definition() {
+        return definition;
+    }
+
+    @Override
+    View view(@Nullable String[] values, @Nullable LocalDate date) {
+        return new SnowflakeView(sequence, definition, worker, values);
+    }
+
+    @Override
+    public long nextLong() {
+        sequence.checkNumber();
+        return worker.next();
+    }
+
+    /** A length too short for the layout has been refused already. */
+    @Override
+    long nextUpTo(long max) {
+        return worker.next();
+    }
+
+    @Override
+    public long[] nextLongs(int count) {
+        sequence.checkNumber();
+        return worker.next(Inputs.count(sequence.name, count));
+    }
+
+    @Override
+    public String next() {
+        return print(worker.next());
+    }
+
+    @Override
+    public List<String> nextBatch(int count) {
+        List<String> serials = new ArrayList<>(Inputs.count(sequence.name, count));
+        for (long id : worker.next(count)) {
+            serials.add(print(id));
+        }
+        return serials;
+    }
+
+    private String print(long id) {
+        long millis = layout.millis(id);
+        Dated dated = latest;
+        if (dated == null || millis < dated.from || millis >= dated.to) {
+            Moment moment = moment(millis);
+            dated = new Dated(sequence.format.printer(allValues(), moment.time()), moment.from(), moment.to());
+            latest = dated;
+        }
+        return dated.printer.print(id);
+    }
+
+    @Override
+    public Serial parse(String text) {
+        Serial serial = super.parse(text);
+        long id = serial.value();
+        List<String> variables = List.copyOf(serial.variables().values());
+        if (id > layout.maxId() || !printsAs(id, variables, serial.text())) {
+            throw new InvalidSerialException(
+                    sequence.name, "its date is not its id's timestamp, or the id is too large");
+        }
+        return new Serial(id, serial.variables(), serial.period(), serial.text(), Optional.of(decode(id)));
+    }
+
+    private boolean printsAs(long id, List<String> variables, String text) {
+        try {
+            return sequence.format
+                    .printer(variables, moment(layout.millis(id)).time())
+                    .print(id)
+                    .equals(text);
+        } catch (SequenceException unprintableYear) {
+            return false;
+        }
+    }
+
+    @Override
+    public SnowflakeId decode(long id) {
+        if (id < 0 || id > layout.maxId()) {
+            throw new InvalidSerialException(sequence.name, "an id is from 0 to " + layout.maxId());
+        }
+        return layout.decode(id);
+    }
+
+    @Override
+    public void advanceTo(long value) {
+        throw new SequenceException(
+                sequence.name, "advanceTo has no meaning for type: snowflake, which has no counter.");
+    }
+}
