@@ -70,6 +70,7 @@ final class SerialField {
     private static boolean hasCounter(SequenceType type) {
         return switch (type) {
             case SEGMENT, GAPLESS -> true;
+            case SNOWFLAKE -> false;
         };
     }
 
