@@ -34,11 +34,16 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <archunit.version>1.5.1</archunit.version>
     <bouncycastle.version>1.87</bouncycastle.version>
+    <datasource-proxy.version>1.11.0</datasource-proxy.version>
+    <druid.version>1.2.28</druid.version>
+    <dynamic-datasource.version>4.3.1</dynamic-datasource.version>
     <eclipselink.version>5.0.1</eclipselink.version>
     <jqwik.version>1.9.3</jqwik.version>
     <mybatis.version>3.5.19</mybatis.version>
     <mybatis-plus.version>3.5.18</mybatis-plus.version>
     <mybatis-spring-boot.version>4.1.0</mybatis-spring-boot.version>
+    <opentelemetry-jdbc.version>2.34.0-alpha</opentelemetry-jdbc.version>
+    <p6spy.version>3.9.1</p6spy.version>
     <surefire.version>3.6.1</surefire.version>
     <palantir-java-format.version>2.101.0</palantir-java-format.version>
     <!-- The newest that runs on Java 17. -->
