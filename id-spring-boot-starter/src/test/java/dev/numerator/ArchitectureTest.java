@@ -39,14 +39,13 @@ class ArchitectureTest {
         DescribedPredicate<JavaClass> values = resideInAPackage(ROOT)
                 .and(assignableTo(SequenceException.class)
                         .or(assignableTo(Enum.class))
-                        .or(belongToAnyOf(Serial.class)));
+                        .or(belongToAnyOf(Serial.class, SnowflakeId.class, WorkerStatus.class)));
 
         MAY_USE.forEach((name, allowed) -> noClasses()
                 .that(in(name))
                 .should()
                 .dependOnClassesThat(
                         ours.and(DescribedPredicate.not(values.or(in(name)).or(in(allowed.toArray(String[]::new))))))
-                .allowEmptyShould(name.equals("snowflake"))
                 .check(product));
         noClasses()
                 .that()

@@ -5,20 +5,16 @@ import dev.numerator.SequenceConfigurationException;
 import dev.numerator.SequenceDefinition;
 import dev.numerator.SequenceException;
 import dev.numerator.SequenceType;
+import dev.numerator.SnowflakeLayout;
 import dev.numerator.serial.Alphabet;
 import dev.numerator.serial.CheckDigit;
 import dev.numerator.serial.Reset;
-import java.time.MonthDay;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
-import java.util.Locale;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The settings under {@code numerator.sequences.<name>}. */
 public class SequenceProperties {
-
-    private static final DateTimeFormatter MONTH_DAY = DateTimeFormatter.ofPattern("[--]M-d", Locale.ROOT);
 
     /** Where the numbers come from. Defaults to segment. */
     private @Nullable SequenceType type;
@@ -59,6 +55,24 @@ public class SequenceProperties {
 
     /** Bean name of the business DataSource that a gapless series lives in. Defaults to the application's. */
     private @Nullable String dataSource;
+
+    /** Bits and epoch of a snowflake: default, js-safe or twitter. */
+    private @Nullable SnowflakeLayout layout;
+
+    /** Bits of a snowflake's milliseconds, 35 to 45. Defaults to all that the other fields leave. */
+    private @Nullable Integer timeBits;
+
+    /** Bits of a snowflake's worker, 0 to 16. Defaults to the layout's. */
+    private @Nullable Integer workerBits;
+
+    /** Bits of a snowflake's sequence, 4 to 22. Defaults to the layout's. */
+    private @Nullable Integer sequenceBits;
+
+    /** A snowflake's time 0: a UTC date, an instant with its offset, or epoch milliseconds. Defaults to the layout's. */
+    private @Nullable String epoch;
+
+    /** Worker numbers or ranges, such as 0-31, that a snowflake leaves to other generators. */
+    private @Nullable List<String> excludedWorkers;
 
     public @Nullable SequenceType getType() {
         return type;
@@ -166,6 +180,54 @@ public class SequenceProperties {
         this.dataSource = dataSource;
     }
 
+    public @Nullable SnowflakeLayout getLayout() {
+        return layout;
+    }
+
+    public void setLayout(@Nullable SnowflakeLayout layout) {
+        this.layout = layout;
+    }
+
+    public @Nullable Integer getTimeBits() {
+        return timeBits;
+    }
+
+    public void setTimeBits(@Nullable Integer timeBits) {
+        this.timeBits = timeBits;
+    }
+
+    public @Nullable Integer getWorkerBits() {
+        return workerBits;
+    }
+
+    public void setWorkerBits(@Nullable Integer workerBits) {
+        this.workerBits = workerBits;
+    }
+
+    public @Nullable Integer getSequenceBits() {
+        return sequenceBits;
+    }
+
+    public void setSequenceBits(@Nullable Integer sequenceBits) {
+        this.sequenceBits = sequenceBits;
+    }
+
+    public @Nullable String getEpoch() {
+        return epoch;
+    }
+
+    public void setEpoch(@Nullable String epoch) {
+        this.epoch = epoch;
+    }
+
+    public @Nullable List<String> getExcludedWorkers() {
+        return excludedWorkers;
+    }
+
+    public void setExcludedWorkers(@Nullable List<String> excludedWorkers) {
+        this.excludedWorkers = excludedWorkers;
+    }
+
     SequenceDefinition toDefinition(String name) {
         if (scrambleKey != null && scrambleKey.matches("([\"']).*\\1")) {
             throw SequenceConfigurationException.of(
@@ -178,12 +240,18 @@ public class SequenceProperties {
                 .step(step)
                 .maxStep(maxStep)
                 .reset(reset)
-                .fiscalYearStart(fiscalYearStart == null ? null : monthDay(name, fiscalYearStart))
+                .fiscalYearStart(fiscalYearStart == null ? null : SettingTexts.monthDay(name, fiscalYearStart))
                 .zone(zone)
                 .overflow(overflow)
                 .alphabet(alphabet)
                 .check(check)
-                .scrambleKey(scrambleKey);
+                .scrambleKey(scrambleKey)
+                .layout(layout)
+                .timeBits(timeBits)
+                .workerBits(workerBits)
+                .sequenceBits(sequenceBits)
+                .epoch(epoch == null ? null : SettingTexts.epoch(name, epoch))
+                .excludedWorkers(excludedWorkers == null ? null : SettingTexts.workers(name, excludedWorkers));
     }
 
     private static SequenceDefinition named(String name) {
@@ -192,15 +260,6 @@ public class SequenceProperties {
         } catch (SequenceException e) {
             String problem = String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
             throw new SequenceConfigurationException(null, "numerator.sequences", name, problem, "Choose another name");
-        }
-    }
-
-    private static MonthDay monthDay(String name, String text) {
-        try {
-            return MonthDay.parse(text.strip(), MONTH_DAY);
-        } catch (DateTimeParseException e) {
-            throw SequenceConfigurationException.of(
-                    name, "fiscal-year-start", text, "is not a month and a day", "Write 04-01 for the first of April");
         }
     }
 }
