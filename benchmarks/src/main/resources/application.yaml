@@ -6,3 +6,6 @@ numerator:
     dated: { pattern: "ORD-{date:yyyyMMdd}-{seq:12}" }
     tenant: { pattern: "INV-{tenant}-{date:yyyyMMdd}-{seq:12}" }
     invoice: { pattern: "INV-{tenant}-{date:yyyy}-{seq:5}" }
+    snowflake: { type: snowflake }
+    roomy: { type: snowflake, worker-bits: 2, sequence-bits: 20 }
+    time-id: { type: snowflake, pattern: "{date:yyyyMMddHHmmssSSS}{seq:19}" }

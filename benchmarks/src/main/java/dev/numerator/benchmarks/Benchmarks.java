@@ -83,7 +83,7 @@ public final class Benchmarks {
                 chosen.target(),
                 meter.score(row.ours(), threads),
                 meter.score(row.peer(), threads),
-                row.limit() == null ? null : meter.score(row.limit(), threads));
+                row.limit() == null ? null : row.limit().score(meter, threads));
     }
 
     private OptionSpec<Integer> number(String name, String description, int byDefault) {

@@ -18,16 +18,16 @@ record Comparison(
 
     static final String LEGEND = """
             Rates are million (M) or thousand (k) calls/s ± their standard deviation. The ratio and the target are multiples of the peer's rate.
-            A target marked * is 85% of the limit, which is lower than the row's usual target.""";
-
-    private static final double SHARE_OF_LIMIT = 0.85;
+            A target marked * is 85% of the limit (98% of a snowflake layout's), which is lower than the row's usual target.""";
 
     /** Far below one object per call, yet above what background fetches and JMH itself allocate. */
     private static final double NO_BYTES = 0.05;
 
     String line() {
         double ratio = ours.rate() / peer.rate();
-        double needed = limit == null ? target : Math.min(target, SHARE_OF_LIMIT * limit.rate() / peer.rate());
+        double needed = limit == null || row.limit() == null
+                ? target
+                : Math.min(target, row.limit().share() * limit.rate() / peer.rate());
         boolean allocates = row.allocationFree() && ours.bytes() >= NO_BYTES;
         return String.format(
                 Locale.ROOT,
@@ -47,7 +47,7 @@ record Comparison(
 
     private static String rate(Score score) {
         double scale = score.rate() < 1 ? 1000 : 1;
-        String format = (Double.isNaN(score.deviation()) ? "%.1f" : "%.1f ± %.1f") + (scale == 1 ? " M" : " k");
+        String format = (Double.isNaN(score.deviation()) ? "%.2f" : "%.2f ± %.1f") + (scale == 1 ? " M" : " k");
         return String.format(Locale.ROOT, format, score.rate() * scale, score.deviation() * scale);
     }
 }

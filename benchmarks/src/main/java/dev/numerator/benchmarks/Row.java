@@ -15,7 +15,7 @@ record Row(
         String name,
         String ours,
         String peer,
-        @Nullable String limit,
+        @Nullable Limit limit,
         Map<Integer, Double> targets,
         boolean allocationFree) {
 
@@ -26,14 +26,14 @@ record Row(
                     "`Sequence.nextLong()`",
                     "NumeratorBenchmark.nextLong",
                     "CosIdBenchmark.nextLong",
-                    "LimitBenchmark.atomicLong",
+                    Limit.ATOMIC_LONG,
                     TWICE,
                     true),
             new Row(
                     "`nextLong(name)`",
                     "NumeratorBenchmark.nextLongByName",
                     "CosIdBenchmark.nextLongByName",
-                    "LimitBenchmark.atomicLong",
+                    Limit.ATOMIC_LONG,
                     TWICE,
                     true),
             new Row("padded to 12 digits", "NumeratorBenchmark.padded", "CosIdBenchmark.padded", null, TWICE, false),
@@ -71,5 +71,33 @@ record Row(
                     "SaveAllBenchmark.byHand",
                     null,
                     Map.of(1, 1 / 1.1),
+                    false),
+            new Row(
+                    "snowflake, beside CosId",
+                    "SnowflakeBenchmark.standard",
+                    "SnowflakeBenchmark.cosIdStandard",
+                    Limit.SNOWFLAKE_LAYOUT,
+                    TWICE,
+                    true),
+            new Row(
+                    "snowflake, beside MyBatis-Plus",
+                    "SnowflakeBenchmark.standard",
+                    "SnowflakeBenchmark.myBatisPlus",
+                    Limit.SNOWFLAKE_LAYOUT,
+                    TWICE,
+                    true),
+            new Row(
+                    "snowflake with 20 sequence bits",
+                    "SnowflakeBenchmark.roomy",
+                    "SnowflakeBenchmark.cosIdRoomy",
+                    null,
+                    Map.of(2, 2.0),
+                    true),
+            new Row(
+                    "snowflake order number",
+                    "SnowflakeBenchmark.orderNumber",
+                    "SnowflakeBenchmark.myBatisPlusTimeId",
+                    Limit.SNOWFLAKE_LAYOUT,
+                    Map.of(1, 3.0, 2, 3.0),
                     false));
 }
