@@ -125,12 +125,12 @@ final class CallerTransaction implements TransactionSynchronization {
             return holder;
         }
         // The manager may know the database through other proxies than we do.
-        DataSource target = DataSourceOrigin.behindProxies(dataSource);
+        DataSource target = Wrappers.peel(dataSource);
         for (Object key :
                 TransactionSynchronizationManager.getResourceMap().keySet().toArray()) {
             if (holder == null
                     && key instanceof DataSource other
-                    && DataSourceOrigin.behindProxies(other).equals(target)) {
+                    && Wrappers.peel(other).equals(target)) {
                 holder = transactional(other);
             }
         }

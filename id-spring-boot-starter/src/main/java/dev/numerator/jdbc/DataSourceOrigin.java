@@ -2,15 +2,23 @@ package dev.numerator.jdbc;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.numerator.SequenceConfigurationException;
+import java.lang.reflect.Field;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.jdbc.datasource.AbstractDriverBasedDataSource;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
-import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
+import org.springframework.jdbc.datasource.IsolationLevelDataSourceAdapter;
 import org.springframework.jdbc.datasource.SmartDataSource;
-import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.jdbc.datasource.UserCredentialsDataSourceAdapter;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 
@@ -26,58 +34,143 @@ final class DataSourceOrigin {
             "org.mariadb.jdbc.MariaDbDataSource",
             "org.postgresql.ds.PGSimpleDataSource");
 
+    private static final List<String> ROUTERS =
+            List.of("com.baomidou.dynamic.datasource.", "org.apache.shardingsphere.");
+
+    /** Pools of one database that we cannot copy. A gapless series needs no copy. */
+    private static final List<String> OTHER_POOLS = List.of(
+            "com.mchange.v2.c3p0.",
+            "oracle.ucp.",
+            "io.agroal.",
+            "org.vibur.dbcp.",
+            "com.atomikos.",
+            "org.apache.commons.dbcp2.",
+            "org.apache.tomcat.dbcp.",
+            "org.apache.ibatis.datasource.",
+            "org.jboss.as.connector.",
+            "org.h2.jdbcx.",
+            "org.mariadb.jdbc.");
+
     private DataSourceOrigin() {}
 
-    /** A Hikari pool, or a source that opens a new connection for every call. */
-    static DataSource of(DataSource source) {
-        if (source instanceof AbstractRoutingDataSource) {
+    /** New connections like the source's. Refuses a router, and whatever cannot be copied. */
+    static Connector connector(DataSource wrapped) throws SQLException {
+        DataSource source = Wrappers.peel(wrapped);
+        if (isRouter(source)) {
             throw refuse(source, "picks a database for each call, which could give one name two counters");
         }
-        if (isProxy(source)) {
-            return of(behindProxies(source));
+        PoolSettings pool = settings(source);
+        if (pool != null) {
+            DataSource inner = pool.inner();
+            return pool.connector(inner == null ? null : connector(inner));
         }
-        if (source instanceof HikariDataSource hikari) {
-            // A copy would share the DataSource that this pool draws from, so that must be sound too.
-            DataSource inner = hikari.getDataSource();
-            if (inner != null && (of(inner) instanceof HikariDataSource || inner instanceof DelegatingDataSource)) {
-                throw refuse(source, "draws its connections from another pool or a proxy");
-            }
-            return source;
+        if (hasFixedAccount(source)) {
+            Connector target = connector(target(source));
+            return outer -> Session.of(text(source, "catalog"), text(source, "schema"), null)
+                    .setUp(target.open(account(source, outer)));
         }
         if (isUnpooled(source)) {
-            return source;
+            return Connector.direct(source);
         }
         throw refuse(source, "is not one from which Numerator can make a pool of its own");
     }
 
-    /** What is behind those of Spring's proxies that leave the database and the account as they are. */
-    static DataSource behindProxies(DataSource source) {
-        return isProxy(source)
-                ? behindProxies(Objects.requireNonNull(((DelegatingDataSource) source).getTargetDataSource()))
-                : source;
-    }
-
-    /** Whether it is, or wraps, one of Spring's routers. */
-    static boolean routes(DataSource source) {
-        try {
-            return source.isWrapperFor(AbstractRoutingDataSource.class);
-        } catch (SQLException e) {
-            // Some pools answer every such question this way.
-            return false;
-        }
-    }
-
-    private static boolean isProxy(DataSource source) {
-        return source instanceof LazyConnectionDataSourceProxy
-                || source instanceof TransactionAwareDataSourceProxy
-                || source.getClass() == DelegatingDataSource.class;
-    }
-
-    private static boolean isUnpooled(DataSource source) {
+    /** Whether the application opens a connection for each use. */
+    static boolean isUnpooled(DataSource wrapped) {
+        DataSource source = Wrappers.peel(wrapped);
         // SingleConnectionDataSource is driver-based and "smart": it would hand us the caller's connection.
         return source instanceof EmbeddedDatabase
                 || (source instanceof AbstractDriverBasedDataSource && !(source instanceof SmartDataSource))
                 || UNPOOLED.contains(source.getClass().getName());
+    }
+
+    /** Why the source's connections may lead to more than one database; null if they do not. */
+    static @Nullable String routing(DataSource wrapped) {
+        DataSource source = Wrappers.peel(wrapped);
+        String name = "the DataSource (" + source.getClass().getName() + ") ";
+        if (isRouter(source)) {
+            return name + "picks a database for each call";
+        }
+        PoolSettings pool = settings(source);
+        if (pool != null) {
+            DataSource inner = pool.inner();
+            return inner == null ? null : routing(inner);
+        }
+        if (hasFixedAccount(source) || hasOneTarget(source)) {
+            return routing(target(source));
+        }
+        return isUnpooled(source) || source instanceof AbstractDriverBasedDataSource || isFrom(OTHER_POOLS, source)
+                ? null
+                : name + "is unknown to Numerator and may pick a database for each call";
+    }
+
+    private static boolean isRouter(DataSource source) {
+        PoolSettings pool = settings(source);
+        String url = pool != null
+                ? pool.url()
+                : source instanceof AbstractDriverBasedDataSource driver ? driver.getUrl() : null;
+        return source instanceof AbstractRoutingDataSource
+                || isFrom(ROUTERS, source)
+                || String.valueOf(url).contains(":shardingsphere:");
+    }
+
+    private static @Nullable PoolSettings settings(DataSource source) {
+        if (is(source, HikariDataSource.class.getName())) {
+            return new HikariSettings((HikariDataSource) source);
+        }
+        if (is(source, "com.alibaba.druid.pool.DruidDataSource")) {
+            return new DruidSettings(source);
+        }
+        if (is(source, "org.apache.tomcat.jdbc.pool.DataSource")) {
+            return new TomcatSettings(source);
+        }
+        // The managed kind enlists each connection in the caller's JTA transaction.
+        if (is(source, "org.apache.commons.dbcp2.BasicDataSource")
+                && !is(source, "org.apache.commons.dbcp2.managed.BasicManagedDataSource")) {
+            return new Dbcp2Settings(source);
+        }
+        return null;
+    }
+
+    private static boolean is(DataSource source, String className) {
+        Class<?> base = Members.ancestor(source, className);
+        return base != null && !Wrappers.redirects(source, base);
+    }
+
+    private static boolean isFrom(List<String> packages, DataSource source) {
+        return !AopUtils.isAopProxy(source) && packages.stream().anyMatch(source.getClass().getName()::startsWith);
+    }
+
+    /** Without a user name of its own, this adapter is there to give each thread another account. */
+    private static boolean hasFixedAccount(DataSource source) {
+        return source.getClass() == IsolationLevelDataSourceAdapter.class
+                || (source.getClass() == UserCredentialsDataSourceAdapter.class && account(source, null) != null);
+    }
+
+    private static @Nullable Account account(DataSource adapter, @Nullable Account outer) {
+        String user = text(adapter, "username");
+        return outer != null || user == null || user.isEmpty() ? outer : new Account(user, text(adapter, "password"));
+    }
+
+    /** An application's own decorator, which holds nothing that could be a second database. */
+    private static boolean hasOneTarget(DataSource source) {
+        return source.getClass().getSuperclass() == DelegatingDataSource.class
+                && !(source instanceof UserCredentialsDataSourceAdapter)
+                && !Members.overrides(source, DelegatingDataSource.class, "getTargetDataSource")
+                && !Members.overrides(source, DelegatingDataSource.class, "obtainTargetDataSource")
+                && Arrays.stream(source.getClass().getDeclaredFields())
+                        .map(Field::getType)
+                        .noneMatch(type -> Stream.of(
+                                        DataSource.class, DataSource[].class, Map.class, Collection.class, ThreadLocal.class)
+                                .anyMatch(holder -> holder.isAssignableFrom(type)));
+    }
+
+    private static DataSource target(DataSource source) {
+        return Objects.requireNonNull(((DelegatingDataSource) source).getTargetDataSource());
+    }
+
+    private static @Nullable String text(DataSource source, String field) {
+        return (String) Members.field(source, field);
     }
 
     private static SequenceConfigurationException refuse(DataSource source, String problem) {

@@ -28,7 +28,7 @@ final class GaplessTable {
 
     GaplessTable(DataSource dataSource, String table, Watchdog watchdog) {
         this.dataSource = dataSource;
-        this.own = new DelegatingDataSource(DataSourceOrigin.behindProxies(dataSource)) {};
+        this.own = new DelegatingDataSource(Wrappers.peel(dataSource)) {};
         this.transaction = OwnTransaction.over(own);
         // No query time-out: H2 would keep it for the rest of the pooled session.
         JdbcTemplate jdbc = new JdbcTemplate(own);

@@ -65,11 +65,12 @@ public class JdbcGaplessStore implements GaplessStore, AutoCloseable {
     private GaplessTable open(String name, String place) {
         TableSetup.checkName(table);
         DataSource dataSource = places.dataSource(place);
+        String routing = dataSource == null ? null : DataSourceOrigin.routing(dataSource);
         String problem;
         if (dataSource == null) {
             problem = "the application has no DataSource, or several and none of them primary";
-        } else if (DataSourceOrigin.routes(dataSource)) {
-            problem = "the DataSource picks a database for each call, which could give one series two counters";
+        } else if (routing != null) {
+            problem = routing + ", which could give one series two counters";
         } else {
             try {
                 return new GaplessTable(dataSource, table, watchdog);

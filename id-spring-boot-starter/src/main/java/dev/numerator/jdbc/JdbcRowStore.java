@@ -1,13 +1,20 @@
 package dev.numerator.jdbc;
 
+import dev.numerator.SequenceConfigurationException;
 import dev.numerator.store.CounterKey;
 import dev.numerator.store.RowStore;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.jdbc.support.JdbcUtils;
 import org.springframework.transaction.TransactionException;
 
 /**
@@ -21,9 +28,6 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
     /** The table's name, unless configured. */
     public static final String DEFAULT_TABLE = "numerator_sequence";
 
-    /** No caller waits for start-up, and DDL can be slow. */
-    private static final Timeouts START_UP = new Timeouts(30);
-
     private final PrivatePool pool;
     private final @Nullable DataSource origin;
     private final String table;
@@ -31,27 +35,41 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
     private final JdbcTemplate jdbc;
     private final Statements sql;
     private final boolean checkpoint;
+    private final @Nullable String limits;
 
-    private JdbcRowStore(PrivatePool pool, @Nullable DataSource origin, String table, Timeouts timeouts) {
-        this.pool = pool;
+    /** An in-memory database ends with its last connection. */
+    private final @Nullable Connection anchor;
+
+    private JdbcRowStore(Connector connector, @Nullable DataSource origin, String table, Timeouts timeouts)
+            throws SQLException {
         this.origin = origin;
         this.table = table;
+        Connection first = connector.open(null);
+        Dialect dialect;
         try {
-            DataSource patient = pool.connections(START_UP);
-            Dialect dialect = PrivatePool.dialect(patient);
+            first.setNetworkTimeout(Runnable::run, Timeouts.START_UP.networkMillis());
+            dialect = Dialect.of(first.getMetaData());
+            DataSource patient = new SingleConnectionDataSource(first, true);
             OwnTransaction setUp = OwnTransaction.over(patient);
-            JdbcTemplate setUpJdbc = START_UP.template(patient);
+            JdbcTemplate setUpJdbc = Timeouts.START_UP.template(patient);
             this.checkpoint = dialect == Dialect.H2 && setUp.run(() -> H2Checkpoint.isNeeded(setUpJdbc));
             new TableSetup(setUp, setUpJdbc, dialect, table).prepare();
-
-            DataSource connections = pool.connections(timeouts);
-            this.transaction = OwnTransaction.over(connections);
-            this.jdbc = timeouts.template(connections);
-            this.sql = new Statements(dialect, table, timeouts.statementSeconds());
-        } catch (RuntimeException e) {
-            pool.close();
+            boolean pooled = origin == null || !DataSourceOrigin.isUnpooled(origin);
+            this.anchor = pooled && first.getMetaData().getURL().startsWith("jdbc:h2:mem:") ? first : null;
+            this.pool = new PrivatePool(connector, pooled, dialect, timeouts);
+        } catch (SQLException | RuntimeException e) {
+            JdbcUtils.closeConnection(first);
             throw e;
         }
+        pool.warmUp();
+        if (anchor == null) {
+            JdbcUtils.closeConnection(first);
+        }
+        DataSource connections = pool.connections();
+        this.transaction = OwnTransaction.over(connections);
+        this.jdbc = dialect == Dialect.H2 ? timeouts.template(connections) : new JdbcTemplate(connections);
+        this.limits = timeouts.forTransaction(dialect);
+        this.sql = new Statements(dialect, table, timeouts.statementSeconds());
     }
 
     /**
@@ -59,13 +77,16 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
      * is missing.
      *
      * @param timeout the generator's timeout, from which those of statements and sockets follow
-     * @throws dev.numerator.SequenceConfigurationException if the pool, the database or the table is unusable
+     * @throws SequenceConfigurationException if the pool, the database or the table is unusable
      */
     public static JdbcRowStore open(DataSource dataSource, String table, Duration timeout) {
         TableSetup.checkName(table);
-        Timeouts timeouts = Timeouts.within(timeout);
-        return new JdbcRowStore(
-                PrivatePool.like(dataSource, timeouts), DataSourceOrigin.of(dataSource), table, timeouts);
+        try {
+            return new JdbcRowStore(
+                    DataSourceOrigin.connector(dataSource), Wrappers.peel(dataSource), table, Timeouts.within(timeout));
+        } catch (SQLException e) {
+            throw PrivatePool.unreachable(e);
+        }
     }
 
     /** Like {@link #open(DataSource, String, Duration)}, in the database at a JDBC URL. */
@@ -77,23 +98,46 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
             String table,
             Duration timeout) {
         TableSetup.checkName(table);
-        Timeouts timeouts = Timeouts.within(timeout);
-        return new JdbcRowStore(
-                PrivatePool.at(url, username, password, driverClassName, timeouts), null, table, timeouts);
+        try {
+            Driver driver = driver(driverClassName, url);
+            Account account = new Account(username, password);
+            return new JdbcRowStore(
+                    none -> Drivers.connect(driver, url, null, account), null, table, Timeouts.within(timeout));
+        } catch (SQLException e) {
+            throw PrivatePool.unreachable(e);
+        }
+    }
+
+    private static Driver driver(@Nullable String className, String url) throws SQLException {
+        try {
+            return Drivers.find(className, url);
+        } catch (RuntimeException e) {
+            throw new SequenceConfigurationException(
+                    null,
+                    PrivatePool.PROPERTY + ".driver-class-name",
+                    className,
+                    "cannot be loaded",
+                    "Add the driver to the class path, or remove the setting to have it found by the URL");
+        }
     }
 
     @Override
     public <T> T inTransaction(Function<Rows, T> work) {
         try {
             return transaction.run(() -> {
+                if (limits != null) {
+                    jdbc.execute(limits);
+                }
                 if (checkpoint) {
                     H2Checkpoint.afterCommit(jdbc);
                 }
                 return work.apply(new JdbcRows(jdbc, sql));
             });
-        } catch (TransactionException e) {
-            // Even the rollback or commit failed, as when H2's exit hook has closed the database under the pool.
-            pool.renew();
+        } catch (DataAccessException | TransactionException e) {
+            // The other connections lead to the same server, which may be gone, or read-only after a failover.
+            if (!Failures.isWait(e)) {
+                pool.renew();
+            }
             throw e;
         }
     }
@@ -106,12 +150,13 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
     /** Whether this is that table. A store opened by URL never claims so, as equal URLs need not mean one schema. */
     boolean isIn(Supplier<@Nullable DataSource> database, String otherTable) {
         DataSource other = origin == null || !table.equals(otherTable) ? null : database.get();
-        return other != null && DataSourceOrigin.behindProxies(other).equals(origin);
+        return other != null && Wrappers.peel(other).equals(origin);
     }
 
     /** Closes the private pool, and nothing of the application's. */
     @Override
     public void close() {
         pool.close();
+        JdbcUtils.closeConnection(anchor);
     }
 }

@@ -1,18 +1,20 @@
 package dev.numerator.jdbc;
 
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.pool.HikariPool;
+import com.zaxxer.hikari.HikariPoolMXBean;
+import com.zaxxer.hikari.SQLExceptionOverride;
 import dev.numerator.SequenceConfigurationException;
 import dev.numerator.store.RangeStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
+import org.springframework.jdbc.support.JdbcUtils;
 
 /** Connections that nobody else uses: a small pool of our own, or new ones from a source that has no pool. */
 final class PrivatePool implements AutoCloseable {
@@ -23,47 +25,23 @@ final class PrivatePool implements AutoCloseable {
     private static final Duration IDLE = Duration.ofMinutes(1);
     private static final AtomicInteger POOLS = new AtomicInteger();
 
-    /** A Hikari pool is always our own. */
-    private final DataSource source;
+    private final Logins logins;
+    private final PatientSource source;
+    private final @Nullable HikariDataSource pool;
 
-    private PrivatePool(DataSource source) {
-        this.source = source;
-    }
-
-    /** Connections to the same database, and with the same settings, as the application's. */
-    static PrivatePool like(DataSource application, Timeouts timeouts) {
-        DataSource origin = DataSourceOrigin.of(application);
-        if (origin instanceof HikariDataSource hikari) {
-            HikariConfig config = new HikariConfig();
-            hikari.copyStateTo(config);
-            return start(config, timeouts);
-        }
-        return new PrivatePool(origin);
-    }
-
-    static PrivatePool at(
-            String url,
-            @Nullable String username,
-            @Nullable String password,
-            @Nullable String driverClassName,
-            Timeouts timeouts) {
-        HikariConfig config = new HikariConfig();
-        config.setJdbcUrl(url);
-        config.setUsername(username);
-        config.setPassword(password);
-        if (driverClassName != null) {
-            try {
-                config.setDriverClassName(driverClassName);
-            } catch (RuntimeException e) {
-                throw new SequenceConfigurationException(
-                        null,
-                        PROPERTY + ".driver-class-name",
-                        driverClassName,
-                        "cannot be loaded",
-                        "Add the driver to the class path, or remove the setting to have it found by the URL");
-            }
-        }
-        return start(config, timeouts);
+    PrivatePool(Connector connector, boolean pooled, Dialect dialect, Timeouts timeouts) {
+        String name = "numerator-pool-" + POOLS.incrementAndGet();
+        Session limits = new Session(null, null, timeouts.forSession(dialect));
+        this.logins = new Logins(
+                () -> {
+                    Connection connection = QuietConnection.over(connector.open(null), this::renew);
+                    connection.setNetworkTimeout(Runnable::run, timeouts.networkMillis());
+                    return limits.setUp(connection);
+                },
+                pooled ? timeouts.statementMillis() : timeouts.networkMillis(),
+                threads(name + "-login"));
+        this.source = new PatientSource(logins);
+        this.pool = pooled ? configure(name, source, timeouts) : null;
     }
 
     /** The dialect of the database behind the connections. */
@@ -75,27 +53,31 @@ final class PrivatePool implements AutoCloseable {
         }
     }
 
+    /** Has the pool open its first connection. If that is slow it goes on in the background. */
+    void warmUp() {
+        if (pool != null) {
+            try {
+                JdbcUtils.closeConnection(source.borrow(pool));
+            } catch (SQLException e) {
+                // The first fetch reports it, if it lasts.
+            }
+        }
+    }
+
     /** A new {@code DataSource}, so that Spring never takes its transactions for the application's. */
-    DataSource connections(Timeouts timeouts) {
-        DataSource bounded = new DelegatingDataSource(source) {
+    DataSource connections() {
+        DataSource own = new DelegatingDataSource(source) {
             @Override
             public Connection getConnection() throws SQLException {
-                Connection connection = borrow(timeouts);
-                try {
-                    connection.setNetworkTimeout(Runnable::run, timeouts.networkMillis());
-                    return connection;
-                } catch (SQLException | RuntimeException e) {
-                    connection.close();
-                    throw e;
-                }
+                return pool == null ? logins.open() : source.borrow(pool);
             }
         };
-        if (!(source instanceof HikariDataSource)) {
-            return bounded;
+        if (pool == null) {
+            return own;
         }
         // Answers with the pool's presets, where a driver would ask the server in every transaction.
         LazyConnectionDataSourceProxy preset = new LazyConnectionDataSourceProxy();
-        preset.setTargetDataSource(bounded);
+        preset.setTargetDataSource(own);
         preset.setDefaultAutoCommit(false);
         preset.setDefaultTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
         return preset;
@@ -103,78 +85,22 @@ final class PrivatePool implements AutoCloseable {
 
     /** Replaces the pooled connections, each as soon as it is free. */
     void renew() {
-        if (source instanceof HikariDataSource pool && !pool.isClosed()) {
-            pool.getHikariPoolMXBean().softEvictConnections();
+        HikariPoolMXBean running = pool == null || pool.isClosed() ? null : pool.getHikariPoolMXBean();
+        if (running != null) {
+            running.softEvictConnections();
         }
     }
 
     @Override
     public void close() {
-        if (source instanceof HikariDataSource pool) {
+        source.close();
+        if (pool != null) {
             pool.close();
         }
+        logins.close();
     }
 
-    /**
-     * The wait is given per call because Hikari copies a configured one into DriverManager's login time-out. That is
-     * JVM-wide, so ours would cut the application's logins short.
-     */
-    private Connection borrow(Timeouts timeouts) throws SQLException {
-        return source instanceof HikariDataSource pool && !pool.isClosed()
-                ? ((HikariPool) pool.getHikariPoolMXBean()).getConnection(timeouts.statementMillis())
-                : source.getConnection();
-    }
-
-    private static PrivatePool start(HikariConfig config, Timeouts timeouts) {
-        detach(config);
-        presetTransactions(config);
-        config.setMaximumPoolSize(RangeStore.CONCURRENCY);
-        config.setIdleTimeout(IDLE.toMillis());
-        config.setValidationTimeout(timeouts.statementMillis());
-        // The first connection may take its time, and is kept for the rest of start-up.
-        config.setInitializationFailTimeout(Math.max(1, config.getInitializationFailTimeout()));
-        config.setMinimumIdle(1);
-        // An in-memory database ends with its last connection.
-        boolean inMemory = String.valueOf(config.getJdbcUrl()).startsWith("jdbc:h2:mem:");
-        if (inMemory) {
-            config.setMaxLifetime(0);
-        }
-
-        try {
-            HikariDataSource pool = new HikariDataSource(config);
-            pool.setMinimumIdle(inMemory ? 1 : 0);
-            return new PrivatePool(pool);
-        } catch (RuntimeException e) {
-            throw unreachable(e);
-        }
-    }
-
-    /** Drops what ties a copied configuration to the application's pool and its monitoring. */
-    private static void detach(HikariConfig config) {
-        config.setPoolName("numerator-pool-" + POOLS.incrementAndGet());
-        config.setRegisterMbeans(false);
-        if (config.getMetricRegistry() != null) {
-            config.setMetricRegistry(null);
-        }
-        config.setMetricsTrackerFactory(null);
-        config.setHealthCheckRegistry(null);
-        config.setScheduledExecutor(null);
-        config.setAllowPoolSuspension(false);
-        config.setLeakDetectionThreshold(0);
-    }
-
-    private static void presetTransactions(HikariConfig config) {
-        config.setAutoCommit(false);
-        config.setReadOnly(false);
-        config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
-        // On PostgreSQL a rollback would undo the session's set-up. Hikari commits it only after an init statement.
-        config.setIsolateInternalQueries(true);
-        if (config.getSchema() != null && config.getConnectionInitSql() == null) {
-            config.setConnectionInitSql("SELECT 1");
-        }
-    }
-
-    private static SequenceConfigurationException unreachable(Exception failure) {
+    static SequenceConfigurationException unreachable(Exception failure) {
         return new SequenceConfigurationException(
                 null,
                 PROPERTY,
@@ -182,5 +108,41 @@ final class PrivatePool implements AutoCloseable {
                 "cannot connect to the database: " + Failures.describe(failure),
                 "Check that it is up, and check the URL, driver, user name and password under numerator.datasource or,"
                         + " if that is not set, those of the application's DataSource");
+    }
+
+    private static HikariDataSource configure(String name, DataSource source, Timeouts timeouts) {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setPoolName(name);
+        pool.setDataSource(source);
+        pool.setThreadFactory(threads(name));
+        pool.setMaximumPoolSize(RangeStore.CONCURRENCY);
+        pool.setMinimumIdle(0);
+        pool.setIdleTimeout(IDLE.toMillis());
+        pool.setKeepaliveTime(0);
+        pool.setInitializationFailTimeout(-1);
+        pool.setConnectionTimeout(timeouts.statementMillis());
+        pool.setValidationTimeout(timeouts.statementMillis());
+        pool.setAutoCommit(false);
+        pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        pool.setIsolateInternalQueries(true);
+        // Hikari logs a stack trace for each connection that it evicts. After a failure we replace them all.
+        pool.setExceptionOverride(new SQLExceptionOverride() {
+            @java.lang.Override
+            public SQLExceptionOverride.Override adjudicate(SQLException failure) {
+                return SQLExceptionOverride.Override.DO_NOT_EVICT;
+            }
+        });
+        return pool;
+    }
+
+    private static ThreadFactory threads(String name) {
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        return task -> {
+            // Inheritable thread-locals would carry a caller's tenant or account into our logins.
+            Thread thread = new Thread(null, task, name, 0, false);
+            thread.setContextClassLoader(loader);
+            thread.setDaemon(true);
+            return thread;
+        };
     }
 }

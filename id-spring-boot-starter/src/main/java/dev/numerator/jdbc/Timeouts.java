@@ -1,11 +1,16 @@
 package dev.numerator.jdbc;
 
 import java.time.Duration;
+import java.util.List;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** How long a thread may be held by a stuck row, an empty pool or a silent socket. */
 record Timeouts(int statementSeconds) {
+
+    /** No caller waits for start-up, and DDL can be slow. */
+    static final Timeouts START_UP = new Timeouts(30);
 
     private static final int LONGEST_SECONDS = 3_600;
 
@@ -21,6 +26,30 @@ record Timeouts(int statementSeconds) {
     /** Longer than a statement may take, so that a server which still answers keeps its connection. */
     int networkMillis() {
         return 3 * statementMillis();
+    }
+
+    /**
+     * Has the server end a wait for a lock. A driver would cancel over a new connection, which hangs with the server. The
+     * server also ends a transaction of ours that has lost its connection unnoticed, and would keep its row for hours.
+     */
+    List<String> forSession(Dialect dialect) {
+        String locks = "SET SESSION innodb_lock_wait_timeout = " + statementSeconds + ", lock_wait_timeout = "
+                + statementSeconds;
+        return switch (dialect) {
+            // MySQL's only limit also ends idle connections, so it is longer.
+            case MYSQL -> List.of(locks + ", wait_timeout = " + 9 * statementSeconds);
+            case MARIADB -> List.of(locks + ", idle_transaction_timeout = " + 3 * statementSeconds);
+            case H2, POSTGRESQL -> List.of();
+        };
+    }
+
+    /** The same for PostgreSQL, where a pooler such as PgBouncer would pass a session's settings on to others. */
+    @Nullable
+    String forTransaction(Dialect dialect) {
+        return dialect == Dialect.POSTGRESQL
+                ? "SET LOCAL statement_timeout = " + statementMillis()
+                        + "; SET LOCAL idle_in_transaction_session_timeout = " + networkMillis()
+                : null;
     }
 
     JdbcTemplate template(DataSource connections) {

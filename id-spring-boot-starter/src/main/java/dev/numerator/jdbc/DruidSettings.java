@@ -1,0 +1,46 @@
+package dev.numerator.jdbc;
+
+import com.alibaba.druid.pool.DruidDataSource;
+import com.alibaba.druid.util.DruidPasswordCallback;
+import java.sql.SQLException;
+import javax.security.auth.callback.NameCallback;
+import javax.security.auth.callback.PasswordCallback;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** How Druid connects, less its filters, whose firewall and statistics are meant for the application's SQL. */
+final class DruidSettings implements PoolSettings {
+
+    private final DruidDataSource pool;
+
+    DruidSettings(DataSource pool) {
+        this.pool = (DruidDataSource) pool;
+    }
+
+    @Override
+    public @Nullable String url() {
+        return pool.getUrl();
+    }
+
+    @Override
+    public Connector connector(@Nullable Connector inner) throws SQLException {
+        // Finds the driver, and has the config filter load the settings and decrypt the password.
+        pool.init();
+        return given -> new Session(pool.getDefaultCatalog(), null, pool.getConnectionInitSqls())
+                .setUp(Drivers.connect(
+                        pool.getDriver(), url(), pool.getConnectProperties(), given != null ? given : account()));
+    }
+
+    private Account account() {
+        NameCallback name = pool.getUserCallback();
+        PasswordCallback callback = pool.getPasswordCallback();
+        if (callback instanceof DruidPasswordCallback druid) {
+            druid.setUrl(url());
+            druid.setProperties(pool.getConnectProperties());
+        }
+        char[] secret = callback == null ? null : callback.getPassword();
+        return new Account(
+                name == null ? pool.getUsername() : name.getName(),
+                secret == null ? pool.getPassword() : new String(secret));
+    }
+}
