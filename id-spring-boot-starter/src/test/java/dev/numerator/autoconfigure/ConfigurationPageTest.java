@@ -18,7 +18,8 @@ class ConfigurationPageTest {
     @Test
     void listsTheNodesProperties() throws IOException {
         String metadata = Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json"));
-        List<String> properties = JsonPath.read(metadata, "$.properties[?(@.name != 'numerator.sequences')].name");
+        List<String> properties = JsonPath.read(
+                metadata, "$.properties[?(@.name =~ /numerator.*/ && @.name != 'numerator.sequences')].name");
         assertThat(listed("The node").stream().map(name -> "numerator." + name))
                 .containsExactlyInAnyOrderElementsOf(properties);
     }

@@ -37,7 +37,7 @@ import org.junit.jupiter.api.TestInstance;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class LeaseContract {
 
-    private static final Instant NOW = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    private final Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
 
     private final TestDatabase database;
     private final List<RangeStore> stores = new ArrayList<>();
@@ -56,7 +56,7 @@ abstract class LeaseContract {
         Numerator node = Numerator.builder(
                         stores.get(nodes.size() % stores.size()),
                         SequenceCatalog.of(ZoneOffset.UTC, List.of(definition)))
-                .clock(Clock.fixed(NOW.plus(skew), ZoneOffset.UTC))
+                .clock(Clock.fixed(now.plus(skew), ZoneOffset.UTC))
                 .build();
         nodes.add(node);
         return node;
@@ -114,14 +114,14 @@ abstract class LeaseContract {
         String row = " WHERE name = '#workers' AND scope_key = 'crash'";
         assertThat(database.jdbc().queryForObject("SELECT expires_at FROM numerator_sequence" + row, Long.class))
                 .isBetween(
-                        NOW.plusSeconds(600).toEpochMilli(),
+                        now.plusSeconds(600).toEpochMilli(),
                         Instant.now().plusSeconds(661).toEpochMilli());
         Numerator early = node("crash", 0, Duration.ofDays(1));
         assertThatThrownBy(() -> early.nextLong("crash")).hasMessageContaining("1 are leased");
         early.close();
 
         database.jdbc().update("UPDATE numerator_sequence SET expires_at = expires_at - 700000" + row);
-        assertThat(firstId("crash", 0, Duration.ofMinutes(5)).instant()).isAfter(NOW.plusSeconds(660));
+        assertThat(firstId("crash", 0, Duration.ofMinutes(5)).instant()).isAfter(now.plusSeconds(660));
     }
 
     @Test
@@ -139,7 +139,7 @@ abstract class LeaseContract {
             long own = node.generator().nextLong("own");
             assertThat(own >> 7 & 15).isEqualTo(1);
             assertThat(Instant.parse("2026-01-01T00:00:00Z").plusMillis(own >> 11))
-                    .isBetween(NOW, Instant.now());
+                    .isBetween(now, Instant.now());
         }
     }
 }
