@@ -4,6 +4,11 @@
 # Installs a server unless the cache has it, as its definition now stands. Safe when several runs start together.
 ensure_installed() (
   define "$1"
+  install_once
+)
+
+# Runs install_programs for $server and $programs, unless it has been run as it now stands.
+install_once() (
   umask 022
   mkdir -p "$cache"
   exec 9>"$cache/lock"

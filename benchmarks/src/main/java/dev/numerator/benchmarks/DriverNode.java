@@ -1,0 +1,42 @@
+package dev.numerator.benchmarks;
+
+import dev.numerator.Numerator;
+import dev.numerator.SequenceStatus;
+import java.time.Clock;
+import java.util.Map;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** One of possibly several applications on a database, with default settings, that draws from one sequence. */
+final class DriverNode implements AutoCloseable {
+
+    static final String SEQUENCE = "id";
+
+    final Numerator numerator;
+
+    private final ConfigurableApplicationContext context;
+
+    DriverNode(ScratchDatabase database, String url, Clock clock) {
+        context = new SpringApplicationBuilder(StarterApplication.Configuration.class)
+                .properties(Map.of(
+                        "spring.datasource.url", url,
+                        "spring.datasource.username", database.user(),
+                        "spring.datasource.password", database.password()))
+                .initializers(starting -> starting.getBeanFactory().registerSingleton("clock", clock))
+                .run();
+        numerator = context.getBean(Numerator.class);
+    }
+
+    long next() {
+        return numerator.nextLong(SEQUENCE);
+    }
+
+    SequenceStatus status() {
+        return numerator.monitor().status(SEQUENCE).orElseThrow();
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}
