@@ -138,7 +138,8 @@ final class DataSourceOrigin {
     }
 
     private static boolean isFrom(List<String> packages, DataSource source) {
-        return !AopUtils.isAopProxy(source) && packages.stream().anyMatch(source.getClass().getName()::startsWith);
+        return !AopUtils.isAopProxy(source)
+                && packages.stream().anyMatch(source.getClass().getName()::startsWith);
     }
 
     /** Without a user name of its own, this adapter is there to give each thread another account. */
@@ -161,7 +162,11 @@ final class DataSourceOrigin {
                 && Arrays.stream(source.getClass().getDeclaredFields())
                         .map(Field::getType)
                         .noneMatch(type -> Stream.of(
-                                        DataSource.class, DataSource[].class, Map.class, Collection.class, ThreadLocal.class)
+                                        DataSource.class,
+                                        DataSource[].class,
+                                        Map.class,
+                                        Collection.class,
+                                        ThreadLocal.class)
                                 .anyMatch(holder -> holder.isAssignableFrom(type)));
     }
 

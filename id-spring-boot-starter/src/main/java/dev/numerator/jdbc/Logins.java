@@ -19,7 +19,8 @@ import org.springframework.jdbc.support.JdbcUtils;
  */
 final class Logins implements AutoCloseable {
 
-    private record Outcome(@Nullable Connection connection, @Nullable Throwable failure) {}
+    private record Outcome(
+            @Nullable Connection connection, @Nullable Throwable failure) {}
 
     /** Beyond this many unanswered logins, each one adds {@link #SPACING_NANOS} to the pause before the next. */
     private static final int AT_ONCE = 5;
