@@ -27,7 +27,8 @@ public final class FrozenDatabase {
 
     private static void measure(Duration steady) throws IOException {
         AtomicLong millis = new AtomicLong();
-        InstantSource simulated = () -> Instant.ofEpochMilli(millis.get());
+        Instant start = Instant.now();
+        InstantSource simulated = () -> start.plusMillis(millis.get());
         try (ScratchDatabase database = new ScratchDatabase();
                 SlowLink link = new SlowLink(database.url(), Duration.ZERO);
                 DriverNode node = new DriverNode(database, link.url(), simulated.withZone(ZoneOffset.UTC))) {
