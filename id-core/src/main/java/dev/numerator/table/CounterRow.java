@@ -26,6 +26,9 @@ final class CounterRow implements RangeSource {
     /** This node's last committed write. */
     private Row written;
 
+    /** A mark below this one means that the row was set back. */
+    private long lowestRight = -1;
+
     /** The lowest mark to which this node may give back. */
     private long runStart;
 
@@ -71,6 +74,8 @@ final class CounterRow implements RangeSource {
     public synchronized void giveBack(long lastUsed) {
         long mark = Math.max(lastUsed, runStart);
         if (mark < written.highWater()) {
+            // Set first: an attempt whose outcome is unknown may have lowered the row.
+            lowestRight = mark;
             store.inTransaction(rows -> RowChange.apply(
                     rows, key, row -> row.equals(written) ? row.withHighWater(mark) : suspendIfSetBack(row)));
         }
@@ -85,14 +90,15 @@ final class CounterRow implements RangeSource {
             runStart = Math.max(runStart, lifted + 1);
         }
         written = change.after();
+        lowestRight = written.highWater();
     }
 
     private Row suspendIfSetBack(Row row) {
         Long known = row.suspendedThrough();
-        if (row.highWater() >= written.highWater() || (known != null && known >= written.highWater())) {
+        if (row.highWater() >= lowestRight || (known != null && known >= lowestRight)) {
             return row;
         }
-        return new Row(key, row.highWater(), row.version() + 1, written.highWater(), 0, null);
+        return new Row(key, row.highWater(), row.version() + 1, lowestRight, 0, null);
     }
 
     private static boolean isSuspended(Row row) {

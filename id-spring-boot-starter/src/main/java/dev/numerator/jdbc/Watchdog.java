@@ -1,5 +1,6 @@
 package dev.numerator.jdbc;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Future;
@@ -29,6 +30,9 @@ final class Watchdog implements AutoCloseable {
     /** A cancellation that overtakes its statement is lost. */
     private static final long REPEAT_MILLIS = 200;
 
+    /** A server that has not answered a cancellation by then counts as lost, and the driver closes the connection. */
+    private static final long CANCEL_MILLIS = 1_000;
+
     private final ScheduledThreadPoolExecutor timer;
 
     Watchdog() {
@@ -42,13 +46,21 @@ final class Watchdog implements AutoCloseable {
 
     /** Returns only when no cancellation is under way, so that none can hit the caller's next statement. */
     <T> T run(Statement statement, long millis, Call<T> call) throws SQLException {
+        Connection connection = statement.getConnection();
+        int usual = connection.getNetworkTimeout();
+        long silence = Math.min(millis + CANCEL_MILLIS, usual == 0 ? Integer.MAX_VALUE : usual);
+        connection.setNetworkTimeout(Runnable::run, (int) silence);
         Watch watch = new Watch(statement);
         Future<?> alarm = timer.scheduleWithFixedDelay(watch::cancel, millis, REPEAT_MILLIS, TimeUnit.MILLISECONDS);
         try {
             return call.run();
         } finally {
             alarm.cancel(false);
-            watch.end();
+            // A connection that was given up has no next statement, and its cancellation may hang with the server.
+            if (!connection.isClosed()) {
+                watch.end();
+                connection.setNetworkTimeout(Runnable::run, usual);
+            }
         }
     }
 
