@@ -57,7 +57,16 @@ public final class Background implements AutoCloseable {
     }
 
     public Deadline deadline() {
-        return new Deadline(timeout);
+        return deadline(System.nanoTime());
+    }
+
+    /** The deadline of a call that began to wait at this reading of {@link System#nanoTime}. */
+    public Deadline deadline(long began) {
+        return new Deadline(timeout, began);
+    }
+
+    public long timeoutNanos() {
+        return timeout.toNanos();
     }
 
     /** Runs an idempotent action on the store, retrying its failures, and waits for it. */
@@ -153,7 +162,7 @@ public final class Background implements AutoCloseable {
                     lane.shutdownNow();
                 }
             });
-            Deadline grace = new Deadline(Duration.ofSeconds(1));
+            Deadline grace = new Deadline(Duration.ofSeconds(1), System.nanoTime());
             for (Thread thread : threads) {
                 TimeUnit.NANOSECONDS.timedJoin(thread, grace.nanosLeft());
             }

@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** The one time limit of a call, across all its waits. It runs on the monotonic clock. */
 public final class Deadline {
 
-    private final long began = System.nanoTime();
+    private final long began;
     private final long nanos;
 
-    public Deadline(Duration timeout) {
+    /** From a reading of {@link System#nanoTime}. */
+    Deadline(Duration timeout, long began) {
+        this.began = began;
         this.nanos = timeout.toNanos();
     }
 

@@ -6,7 +6,6 @@ import dev.numerator.SequenceUnavailableException;
 import dev.numerator.WorkerStatus;
 import dev.numerator.background.Background;
 import dev.numerator.background.Contention;
-import dev.numerator.background.Deadline;
 import dev.numerator.background.Tally;
 import dev.numerator.store.Definition;
 import dev.numerator.store.WorkerStore;
@@ -30,6 +29,7 @@ public final class Worker implements Tally.Gauge {
     private static final int SCATTER = 1024;
 
     private static final int EVEN_LOW_BITS = 16;
+    private static final long NOT_WAITING = Long.MIN_VALUE;
     private static final long PAUSE_NANOS = 200_000;
 
     private final String name;
@@ -66,13 +66,13 @@ public final class Worker implements Tally.Gauge {
             }
             Contention.standBack();
         }
-        return claim(wall, null, 0, null);
+        return claim(wall, null, 0, NOT_WAITING);
     }
 
     public long[] next(int count) {
-        Deadline deadline = background.deadline();
+        long began = System.nanoTime();
         long millis = count / layout.perTick() - Timeline.BORROW;
-        if (Duration.ofMillis(millis).toNanos() > deadline.nanosLeft()) {
+        if (Duration.ofMillis(millis).toNanos() > background.timeoutNanos()) {
             throw new SequenceException(
                     name,
                     "a batch of " + count + " would take " + millis + " ms at the layout's " + layout.perTick()
@@ -80,15 +80,15 @@ public final class Worker implements Tally.Gauge {
         }
         long[] ids = new long[count];
         for (int filled = 0; filled < count; filled += layout.perTick()) {
-            claim(timeline.wall(), ids, filled, deadline);
+            claim(timeline.wall(), ids, filled, began);
         }
         return ids;
     }
 
     /** Returns the next id. With {@code ids}, it fills up to a tick's worth of them from the index {@code from}. */
-    private long claim(long firstReading, long @Nullable [] ids, int from, @Nullable Deadline limit) {
+    private long claim(long firstReading, long @Nullable [] ids, int from, long began) {
         int count = ids == null ? 1 : Math.min(ids.length - from, layout.perTick());
-        Deadline deadline = limit;
+        long waitingSince = began;
         for (long wall = firstReading; ; wall = timeline.wall()) {
             Term term = tenure.term;
             long last = term.last();
@@ -126,20 +126,21 @@ public final class Worker implements Tally.Gauge {
                 }
                 return layout.id(first, term.worker);
             }
-            deadline = deadline != null ? deadline : background.deadline();
+            waitingSince = waitingSince != NOT_WAITING ? waitingSince : System.nanoTime();
             if (leased) {
-                pause(deadline);
+                pause(waitingSince);
             } else {
-                tenure.await(term, tick, deadline);
+                tenure.await(term, tick, background.deadline(waitingSince));
             }
         }
     }
 
-    private void pause(Deadline deadline) {
-        if (Thread.currentThread().isInterrupted() || deadline.nanosLeft() <= 0) {
+    private void pause(long waitingSince) {
+        boolean late = System.nanoTime() - waitingSince > background.timeoutNanos();
+        if (late || Thread.currentThread().isInterrupted()) {
             throw new SequenceUnavailableException(
                     name,
-                    (deadline.nanosLeft() <= 0 ? "timed out" : "interrupted")
+                    (late ? "timed out" : "interrupted")
                             + " while waiting for the clock: callers ask" + " for more than the layout's "
                             + layout.perTick() + " ids per millisecond.",
                     null);
