@@ -79,7 +79,8 @@ final class Meter {
                     new Runner(options, OutputFormatFactory.createFormatInstance(System.err, verbosity)).runSingle();
             Result<?> rate = result.getPrimaryResult();
             Result<?> bytes = requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"));
-            return new Score(rate.getScore(), rate.getStatistics().getStandardDeviation(), bytes.getScore());
+            // The last iteration also counts what closing the application allocates.
+            return new Score(rate.getScore(), rate.getStatistics().getStandardDeviation(), bytes.getStatistics().getMin());
         } catch (RunnerException e) {
             throw new IllegalStateException(run.benchmark() + " failed; --verbose shows its output", e);
         }
