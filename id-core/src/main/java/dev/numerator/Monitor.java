@@ -1,7 +1,6 @@
 package dev.numerator;
 
 import dev.numerator.SequenceStatus.State;
-import dev.numerator.background.Retry;
 import dev.numerator.background.Tally;
 import dev.numerator.background.Tally.Reading;
 import java.time.Duration;
@@ -88,7 +87,7 @@ final class Monitor implements SequenceMonitor {
             return State.READY;
         } else if (failure instanceof SequenceSuspendedException) {
             return State.SUSPENDED;
-        } else if (Retry.isRefusal(failure)) {
+        } else if (SequenceException.isRefusal(failure)) {
             return State.REFUSED;
         }
         // A counter for which no call has waited, such as tomorrow's, has let nobody down yet.
@@ -100,7 +99,7 @@ final class Monitor implements SequenceMonitor {
         if (failure == null) {
             return null;
         }
-        return Retry.isRefusal(failure)
+        return SequenceException.isRefusal(failure)
                 ? failure.getMessage()
                 : "The store fails for " + reading.label() + ": " + failure;
     }

@@ -24,6 +24,11 @@ public class SequenceException extends RuntimeException {
         return sequenceName;
     }
 
+    /** Whether a store has answered no, as opposed to not answering. Trying again or elsewhere cannot mend a refusal. */
+    public static boolean isRefusal(Throwable failure) {
+        return failure instanceof SequenceException && !(failure instanceof SequenceUnavailableException);
+    }
+
     private static String escape(String message) {
         StringBuilder safe = new StringBuilder(message.length());
         for (int i = 0; i < message.length(); i++) {

@@ -5,6 +5,7 @@ import dev.numerator.store.Row;
 import dev.numerator.store.RowStore;
 import java.time.Clock;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +77,15 @@ final class MemoryRows implements RowStore {
             return table.values().stream()
                     .filter(row -> row.key().name().equals(name)
                             && scopes.contains(row.key().scope()))
+                    .toList();
+        }
+
+        @Override
+        public List<Row> page(CounterKey after, int limit) {
+            return table.values().stream()
+                    .filter(row -> after == null || row.key().toString().compareTo(after.toString()) > 0)
+                    .sorted(Comparator.comparing(row -> row.key().toString()))
+                    .limit(limit)
                     .toList();
         }
 

@@ -80,7 +80,7 @@ public final class Background implements AutoCloseable {
                 action.run();
                 done.complete(true);
             } catch (SequenceException e) {
-                if (!Retry.isRefusal(e)) {
+                if (!SequenceException.isRefusal(e)) {
                     throw e;
                 }
                 done.completeExceptionally(e);

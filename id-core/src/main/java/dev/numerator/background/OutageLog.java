@@ -1,5 +1,6 @@
 package dev.numerator.background;
 
+import dev.numerator.SequenceException;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,6 @@ final class OutageLog {
     }
 
     private static boolean isOutage(@Nullable RuntimeException failure) {
-        return failure != null && !Retry.isRefusal(failure);
+        return failure != null && !SequenceException.isRefusal(failure);
     }
 }

@@ -1,7 +1,6 @@
 package dev.numerator.background;
 
 import dev.numerator.SequenceException;
-import dev.numerator.SequenceUnavailableException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -43,11 +42,6 @@ public final class Retry {
         this.action = action;
     }
 
-    /** Whether the store has answered no, as opposed to not answering. */
-    public static boolean isRefusal(Throwable failure) {
-        return failure instanceof SequenceException && !(failure instanceof SequenceUnavailableException);
-    }
-
     /** Has the action run, after the attempt in progress if there is one. */
     public synchronized void start() {
         if (phase == Phase.IDLE) {
@@ -62,7 +56,7 @@ public final class Retry {
         long now = System.nanoTime();
         hurriedUntil = now + background.timeout.toNanos();
         if (phase == Phase.PAUSED) {
-            long pause = failure != null && isRefusal(failure) ? FIRST_PAUSE : shortPause();
+            long pause = failure != null && SequenceException.isRefusal(failure) ? FIRST_PAUSE : shortPause();
             if (resumeAt - now > pause) {
                 pauseFor(pause);
             }

@@ -426,7 +426,7 @@ public final class Counter implements Tally.Gauge {
                 sealWindow();
                 stock.discardUpTo(Long.MAX_VALUE);
             }
-            if (failure instanceof SequenceException refusal && Retry.isRefusal(refusal)) {
+            if (failure instanceof SequenceException refusal && SequenceException.isRefusal(refusal)) {
                 waiters.forEach(waiter -> waiter.answer().completeExceptionally(refusal));
                 waiters.clear();
             }

@@ -179,7 +179,7 @@ final class Tenure {
 
     private synchronized void failed(RuntimeException failure) {
         calling = false;
-        if (failure instanceof SequenceException refusal && Retry.isRefusal(refusal)) {
+        if (failure instanceof SequenceException refusal && SequenceException.isRefusal(refusal)) {
             takeNextChange().completeExceptionally(refusal);
         }
     }

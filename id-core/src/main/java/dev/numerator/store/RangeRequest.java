@@ -31,6 +31,11 @@ public record RangeRequest(long needed, long wanted, long held, long above, long
         return none.take(Math.max(needed, Math.min(wanted, needed + spare)));
     }
 
+    /** The same request, for values that are also above {@code floor}. */
+    public RangeRequest withFloor(long floor) {
+        return new RangeRequest(needed, wanted, held, Math.max(above, floor), max, width);
+    }
+
     /** How many values a node may hold once the counter stands at the end of {@code latest}. */
     public static long mayHold(Range latest, long width) {
         return latest.drop(latest.count()).room(width) / SHARE;

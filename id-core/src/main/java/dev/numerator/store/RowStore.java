@@ -36,6 +36,9 @@ public interface RowStore {
         /** The rows with this name and one of these scopes, without locking them. */
         List<Row> read(String name, Collection<String> scopes);
 
+        /** Up to {@code limit} rows that follow a key, or the first ones, in any order that is the same each time. */
+        List<Row> page(@Nullable CounterKey after, int limit);
+
         /** The database's own time, in epoch milliseconds. */
         long now();
     }

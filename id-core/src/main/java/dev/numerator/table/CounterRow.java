@@ -8,6 +8,7 @@ import dev.numerator.store.RangeRequest;
 import dev.numerator.store.RangeSource;
 import dev.numerator.store.Row;
 import dev.numerator.store.RowStore;
+import java.util.Objects;
 
 /**
  * One node's dealings with one counter's row.
@@ -20,6 +21,7 @@ final class CounterRow implements RangeSource {
 
     private final RowStore store;
     private final DefinitionHistory history;
+    private final ResidueClass share;
     private final CounterKey key;
     private final Definition definition;
 
@@ -32,7 +34,8 @@ final class CounterRow implements RangeSource {
     /** The lowest mark to which this node may give back. */
     private long runStart;
 
-    CounterRow(RowStore store, DefinitionHistory history, CounterKey key, Definition definition) {
+    CounterRow(RowStore store, DefinitionHistory history, ResidueClass share, CounterKey key, Definition definition) {
+        this.share = share;
         this.store = store;
         this.history = history;
         this.key = key;
@@ -45,12 +48,18 @@ final class CounterRow implements RangeSource {
         RowChange change = history.recordWith(
                 definition,
                 rows -> RowChange.apply(rows, key, stored -> {
+                    // A row that is new or marked otherwise may mean that the database was split under this node.
+                    if (stored.version() == 0 || !Objects.equals(stored.details(), share.mark())) {
+                        share.check(rows);
+                    }
                     Row row = suspendIfSetBack(stored);
-                    Range range = request.grant(row.highWater(), 1, 0);
-                    return isSuspended(row) || range.count() == 0 ? row : row.withHighWater(range.last());
+                    Range range = request.grant(row.highWater(), share.delta(), share.remainder());
+                    return isSuspended(row) || range.count() == 0
+                            ? row
+                            : new Row(key, range.last(), row.version() + 1, row.suspendedThrough(), 0, share.mark());
                 }));
         refuseIfSuspended(change.after());
-        Range range = request.grant(change.before().highWater(), 1, 0);
+        Range range = request.grant(change.before().highWater(), share.delta(), share.remainder());
         if (range.count() > 0) {
             remember(change);
         }
@@ -98,7 +107,7 @@ final class CounterRow implements RangeSource {
         if (row.highWater() >= lowestRight || (known != null && known >= lowestRight)) {
             return row;
         }
-        return new Row(key, row.highWater(), row.version() + 1, lowestRight, 0, null);
+        return new Row(key, row.highWater(), row.version() + 1, lowestRight, 0, row.details());
     }
 
     private static boolean isSuspended(Row row) {

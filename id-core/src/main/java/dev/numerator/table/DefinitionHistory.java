@@ -19,7 +19,7 @@ import java.util.function.Function;
  */
 final class DefinitionHistory {
 
-    private static final String NAME = "#definitions";
+    static final String NAME = "#definitions";
     private static final String PERIOD = "definitions";
 
     private final RowStore store;
@@ -30,13 +30,13 @@ final class DefinitionHistory {
         this.store = store;
     }
 
-    void verify(Collection<? extends Definition> definitions) {
+    void verify(Rows rows, Collection<? extends Definition> definitions) {
         if (definitions.isEmpty()) {
             return;
         }
         List<String> names = definitions.stream().map(Definition::name).toList();
         Map<String, List<String>> history = new HashMap<>();
-        for (Row row : store.inTransaction(rows -> rows.read(NAME, names))) {
+        for (Row row : rows.read(NAME, names)) {
             history.put(row.key().scope(), lines(row));
         }
         for (Definition definition : definitions) {

@@ -14,14 +14,25 @@ public final class TableStore implements RangeStore {
     private final RowStore store;
     private final DefinitionHistory history;
 
+    private final ResidueClass share;
+
     public TableStore(RowStore store) {
+        this(store, ResidueClass.ALL);
+    }
+
+    TableStore(RowStore store, ResidueClass share) {
         this.store = store;
+        this.share = share;
         this.history = new DefinitionHistory(store);
     }
 
     @Override
     public void verify(Collection<? extends Definition> definitions) {
-        history.verify(definitions);
+        store.inTransaction(rows -> {
+            share.check(rows);
+            history.verify(rows, definitions);
+            return true;
+        });
     }
 
     @Override
@@ -31,11 +42,11 @@ public final class TableStore implements RangeStore {
 
     @Override
     public WorkerStore workers() {
-        return new WorkerRows(store, history);
+        return new WorkerRows(store, history, share);
     }
 
     @Override
     public RangeSource open(CounterKey key, Definition definition) {
-        return new CounterRow(store, history, key, definition);
+        return new CounterRow(store, history, share, key, definition);
     }
 }

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  */
 final class WorkerRows implements WorkerStore {
 
-    private static final String NAME = "#workers";
+    static final String NAME = "#workers";
 
     /** A bound may lie this far ahead of the node's clock, or one lease if that is longer. */
     private static final long TOLERANCE = Duration.ofMinutes(1).toMillis();
@@ -32,7 +32,10 @@ final class WorkerRows implements WorkerStore {
     private final RowStore store;
     private final DefinitionHistory history;
 
-    WorkerRows(RowStore store, DefinitionHistory history) {
+    private final ResidueClass share;
+
+    WorkerRows(RowStore store, DefinitionHistory history, ResidueClass share) {
+        this.share = share;
         this.store = store;
         this.history = history;
     }
@@ -45,6 +48,7 @@ final class WorkerRows implements WorkerStore {
         String holder = UUID.randomUUID().toString();
         // The definition's row lets one node choose at a time, so nodes that start together neither race nor deadlock.
         return history.underLock(definition, rows -> {
+            share.check(rows);
             long databaseNow = rows.now();
             List<Candidate> all = candidates(rows, name, request);
             for (Candidate candidate : all) {
@@ -83,11 +87,11 @@ final class WorkerRows implements WorkerStore {
      * The latest bound that is not ahead comes first, so that a node whose clock is wrong keeps to the one worker that it
      * has spoilt. Unused workers follow, then those that are least ahead.
      */
-    private static List<Candidate> candidates(Rows rows, String name, LeaseRequest request) {
+    private List<Candidate> candidates(Rows rows, String name, LeaseRequest request) {
         Map<CounterKey, Row> stored =
                 rows.read(NAME, List.of(name)).stream().collect(Collectors.toMap(Row::key, row -> row));
         return IntStream.range(0, request.workers())
-                .filter(worker -> !request.excluded().contains(worker))
+                .filter(worker -> share.owns(worker) && !request.excluded().contains(worker))
                 .mapToObj(worker ->
                         new Candidate(worker, stored.getOrDefault(key(name, worker), Row.absent(key(name, worker)))))
                 .sorted(Comparator.comparing((Candidate c) -> c.row.highWater() >= request.now())
@@ -98,6 +102,7 @@ final class WorkerRows implements WorkerStore {
     @Override
     public Optional<Lease> renew(Lease lease, long now, long millis) {
         Row after = store.inTransaction(rows -> {
+                    share.check(rows);
                     long databaseNow = rows.now();
                     return RowChange.apply(rows, key(lease.name(), lease.worker()), stored -> {
                         // Only a restore leaves the mark below a committed lease.

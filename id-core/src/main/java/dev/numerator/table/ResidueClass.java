@@ -1,0 +1,57 @@
+package dev.numerator.table;
+
+import dev.numerator.SequenceConfigurationException;
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Row;
+import dev.numerator.store.RowStore.Rows;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values and workers that one database owns: those that leave {@code remainder} when divided by {@code delta}. One
+ * of several databases records its class, and a node that expects another is refused.
+ */
+record ResidueClass(int delta, int remainder) {
+
+    /** A database on its own, which records nothing. */
+    static final ResidueClass ALL = new ResidueClass(1, 0);
+
+    static final CounterKey KEY = new CounterKey("#database", "class", "record");
+    static final String PROPERTY = "numerator.databases";
+
+    /** What the database's record and its counters' rows say. A stored format. */
+    @Nullable
+    String mark() {
+        return delta == 1 ? null : remainder + " mod " + delta;
+    }
+
+    boolean owns(int worker) {
+        return worker % delta == remainder;
+    }
+
+    static Row record(Rows rows) {
+        return rows.read(KEY.name(), List.of(KEY.scope())).stream().findFirst().orElse(Row.absent(KEY));
+    }
+
+    void check(Rows rows) {
+        String recorded = record(rows).details();
+        if (!Objects.equals(recorded, mark())) {
+            throw mismatch(recorded);
+        }
+    }
+
+    SequenceConfigurationException mismatch(@Nullable String recorded) {
+        return new SequenceConfigurationException(
+                null,
+                delta == 1 ? PROPERTY : PROPERTY + "[" + remainder + "]",
+                null,
+                "this node takes the database for " + describe(mark()) + ", but it is " + describe(recorded)
+                        + ", so ids would repeat",
+                "List the same databases in the same order on every node; one that was lost must be restored");
+    }
+
+    private static String describe(@Nullable String mark) {
+        return mark == null ? "one that stands alone" : "the one of several that owns the values " + mark;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.numerator.table;
+
+import dev.numerator.SequenceConfigurationException;
+import dev.numerator.SequenceException;
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Row;
+import dev.numerator.store.RowStore;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each database of a list its residue class, once. If the first one was in use alone, its rows are copied to the
+ * others, so that every counter and worker starts above its old maximum.
+ *
+ * <p>Every step can be repeated, by several nodes at once or after a crash. All databases are marked as pending first,
+ * which shuts out nodes that still use the first alone, and none is final before the copy is complete.
+ */
+final class Split {
+
+    private static final String PENDING = " (pending)";
+    private static final long UNKNOWN = -1;
+    private static final int PAGE = 200;
+
+    private final List<? extends RowStore> stores;
+    private final boolean allowed;
+
+    /** A random number that the databases of one list have in common, in their records' high water marks. */
+    private long listId = UNKNOWN;
+
+    Split(List<? extends RowStore> stores, boolean allowed) {
+        this.stores = stores;
+        this.allowed = allowed;
+    }
+
+    /** Needs every database, unless all that answer have their class already. */
+    void ensure() {
+        boolean complete = true;
+        boolean anyFinal = false;
+        RuntimeException down = null;
+        for (int i = 0; i < stores.size(); i++) {
+            try {
+                boolean isFinal = mark(i).equals(recorded(i));
+                complete &= isFinal;
+                anyFinal |= isFinal;
+            } catch (RuntimeException e) {
+                if (SequenceException.isRefusal(e)) {
+                    throw e;
+                }
+                down = e;
+            }
+        }
+        if (complete && anyFinal) {
+            return;
+        }
+        if (down != null) {
+            throw down;
+        }
+        assign(anyFinal);
+    }
+
+    private void assign(boolean anyFinal) {
+        for (int i = 0; i < stores.size(); i++) {
+            boolean inUse =
+                    !stores.get(i).inTransaction(rows -> rows.page(null, 1)).isEmpty();
+            if (recorded(i) == null) {
+                refuseUnmarked(i, anyFinal, inUse);
+            }
+        }
+        for (int i = 0; i < stores.size(); i++) {
+            record(i, mark(i) + PENDING);
+        }
+        if (!anyFinal) {
+            copy();
+        }
+        for (int i = 0; i < stores.size(); i++) {
+            record(i, mark(i));
+        }
+    }
+
+    private void refuseUnmarked(int index, boolean anyFinal, boolean inUse) {
+        if (anyFinal) {
+            throw share(index).mismatch(null);
+        }
+        if (inUse && (index > 0 || !allowed)) {
+            throw new SequenceConfigurationException(
+                    null,
+                    ResidueClass.PROPERTY + "[" + index + "]",
+                    null,
+                    "this database has been in use on its own, and the others would issue its numbers again",
+                    "Stop the nodes that use it alone, list it first, and start once with numerator.split: true");
+        }
+    }
+
+    private void copy() {
+        for (CounterKey after = null; ; ) {
+            CounterKey from = after;
+            List<Row> page = stores.get(0)
+                    .inTransaction(rows -> rows.page(from, PAGE).stream()
+                            .map(row -> isCounter(row)
+                                    ? RowChange.apply(rows, row.key(), locked -> marked(locked, 0))
+                                            .after()
+                                    : row)
+                            .toList());
+            if (page.isEmpty()) {
+                return;
+            }
+            for (int i = 1; i < stores.size(); i++) {
+                int index = i;
+                stores.get(i)
+                        .inTransaction(rows -> page.stream()
+                                .filter(row -> !row.key().equals(ResidueClass.KEY))
+                                .map(row -> RowChange.apply(
+                                        rows, row.key(), there -> there.version() > 0 ? there : copyOf(row, index)))
+                                .toList());
+            }
+            after = page.get(page.size() - 1).key();
+        }
+    }
+
+    private Row copyOf(Row row, int index) {
+        return isCounter(row) ? marked(row, index) : row;
+    }
+
+    private Row marked(Row row, int index) {
+        return mark(index).equals(row.details()) ? row : row.withDetails(mark(index));
+    }
+
+    private static boolean isCounter(Row row) {
+        return !List.of(ResidueClass.KEY.name(), DefinitionHistory.NAME, WorkerRows.NAME)
+                .contains(row.key().name());
+    }
+
+    /** The database's mark, which must be none, or the right one. */
+    private @Nullable String recorded(int index) {
+        Row row = stores.get(index).inTransaction(ResidueClass::record);
+        checkOwn(index, row);
+        return row.details();
+    }
+
+    private void record(int index, String mark) {
+        RowChange change = stores.get(index)
+                .inTransaction(rows -> RowChange.apply(rows, ResidueClass.KEY, row -> {
+                    checkOwn(index, row);
+                    long id = listId != UNKNOWN
+                            ? listId
+                            : ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
+                    boolean done = mark(index).equals(row.details()) || mark.equals(row.details());
+                    return done ? row : row.withDetails(mark).withHighWater(id);
+                }));
+        listId = change.after().highWater();
+    }
+
+    private void checkOwn(int index, Row record) {
+        String recorded = record.details();
+        if (recorded == null) {
+            return;
+        }
+        if (!recorded.equals(mark(index)) && !recorded.equals(mark(index) + PENDING)) {
+            throw share(index).mismatch(recorded);
+        }
+        if (listId != UNKNOWN && listId != record.highWater()) {
+            throw share(index).mismatch(recorded + " in another list");
+        }
+        listId = record.highWater();
+    }
+
+    private String mark(int index) {
+        return Objects.requireNonNull(share(index).mark());
+    }
+
+    private ResidueClass share(int index) {
+        return new ResidueClass(stores.size(), index);
+    }
+}

@@ -1,0 +1,151 @@
+package dev.numerator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.numerator.serial.Reset;
+import dev.numerator.store.CounterKey;
+import dev.numerator.table.SeveralTables;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SeveralTablesTest extends NodeTest {
+
+    private static final SequenceDefinition ID = SequenceDefinition.named("id").maxStep(100L);
+    private static final SequenceDefinition EVENT =
+            SequenceDefinition.named("event").type(SequenceType.SNOWFLAKE).workerBits(2);
+    private static final SequenceDefinition DAILY = pattern("daily", "{date:yyyyMMdd}-{seq:8}");
+
+    private final MemoryRows second = new MemoryRows(clock);
+    private final List<MemoryRows> both = List.of(rows, second);
+
+    private Numerator node(List<MemoryRows> stores, boolean split, SequenceDefinition... definitions) {
+        return start(Numerator.builder(
+                        new SeveralTables(stores, split), SequenceCatalog.of(ZoneOffset.UTC, List.of(definitions)))
+                .clock(clock));
+    }
+
+    private void onlyUp(int index) {
+        both.get(index).beforeBegin = () -> {};
+        both.get(1 - index).beforeBegin = REFUSE;
+    }
+
+    @Test
+    void nodesMoveBetweenDatabasesAndTheirValuesStillRise() {
+        List<Numerator> nodes = List.of(node(both, false, ID), node(both, false, ID));
+        List<List<Long>> drawn = List.of(new ArrayList<>(), new ArrayList<>());
+        for (int round = 0; round < 6; round++) {
+            int up = round % 2;
+            onlyUp(up);
+            for (int i = 0; i < 2; i++) {
+                long[] values = nodes.get(i).sequence("id").nextLongs(500 + 3000 * i);
+                assertThat(values[values.length - 1] % 2).isEqualTo(up);
+                Arrays.stream(values).forEach(drawn.get(i)::add);
+                until(nodes.get(i)::isQuiet);
+            }
+        }
+        drawn.forEach(values -> assertThat(values).isSorted());
+        assertThat(drawn.stream().flatMap(List::stream).distinct().count()).isEqualTo(6 * 4000);
+    }
+
+    @Test
+    void aNodeStartsWhileOneDatabaseIsDownButANewListNeedsAll() {
+        onlyUp(1);
+        assertThatThrownBy(() -> node(both, false)).hasMessageContaining("connection refused");
+        rows.beforeBegin = () -> {};
+        node(both, false);
+        onlyUp(1);
+        assertThat(node(both, false).sequence("id").nextLongs(3)).containsExactly(1, 3, 5);
+    }
+
+    @Test
+    void aWrongListIsRefused() {
+        node(both, false);
+        MemoryRows fresh = new MemoryRows(clock);
+        MemoryRows foreign = new MemoryRows(clock);
+        node(List.of(new MemoryRows(clock), foreign), false);
+        for (List<MemoryRows> wrong : List.of(
+                List.of(second, rows),
+                List.of(rows, rows),
+                List.of(rows, fresh),
+                List.of(rows, foreign),
+                List.of(rows, second, fresh))) {
+            assertThatThrownBy(() -> node(wrong, true))
+                    .hasMessageContainingAll("numerator.databases[", "ids would repeat");
+        }
+        assertThat(fresh.table).isEmpty();
+        assertThatThrownBy(this::node).hasMessageContainingAll("stands alone", "0 mod 2");
+    }
+
+    @Test
+    void splittingIsExplicitAndStartsEveryCounterAboveItsOldMaximum() {
+        Numerator alone = node(ID, EVENT, DAILY);
+        for (int i = 0; i < 300; i++) {
+            alone.nextLong("name" + i);
+        }
+        alone.nextLong("id");
+        alone.next("daily");
+        long event = alone.nextLong("event");
+        assertThatThrownBy(() -> node(both, false)).hasMessageContaining("numerator.split");
+        assertThatThrownBy(() -> node(List.of(second, rows), true)).hasMessageContaining("list it first");
+
+        Numerator split = node(both, true, ID, EVENT, DAILY);
+        assertThatThrownBy(() -> alone.sequence("id").nextLongs(1000)).hasMessageContaining("stands alone");
+        assertThatThrownBy(() -> alone.nextLong("new")).hasMessageContaining("stands alone");
+        onlyUp(1);
+        for (int i = 0; i < 300; i++) {
+            assertThat(split.nextLong("name" + i)).isEqualTo(101);
+        }
+        assertThat(split.next("daily")).isEqualTo("20270102-00000101");
+        assertThat(split.nextLong("event")).isGreaterThan(event);
+        assertThatThrownBy(() -> node(both, false, DAILY.reset(Reset.NEVER)))
+                .hasMessageContaining("earlier definition");
+    }
+
+    @Test
+    void aSplitThatWasCutShortIsFinishedByTheNextStart() {
+        node().nextLong("id");
+        second.afterCommit = () -> {
+            if (!second.table.isEmpty()) {
+                REFUSE.run();
+            }
+        };
+        assertThatThrownBy(() -> node(both, true)).hasMessageContaining("connection refused");
+        second.afterCommit = () -> {};
+        Numerator node = node(both, true);
+        onlyUp(1);
+        assertThat(node.nextLong("id")).isEqualTo(101);
+    }
+
+    @Test
+    void aFloorDoesNotHideARewind() {
+        Numerator node = node(both, false, ID);
+        onlyUp(0);
+        node.nextLong("id");
+        rows.table.compute(new CounterKey("id", "", ""), (key, row) -> row.withHighWater(0));
+        assertThatThrownBy(() -> node.sequence("id").nextLongs(1000)).isInstanceOf(SequenceSuspendedException.class);
+    }
+
+    @Test
+    void workersAreSplitByClassAndMoveWhenTheirDatabaseFails() {
+        Sequence event = node(both, false, EVENT).sequence("event");
+        onlyUp(0);
+        long first = event.nextLong();
+        onlyUp(1);
+        clock.advance(Duration.ofMinutes(20));
+        assertThat(event.decode(first).worker()).isEqualTo(0);
+        assertThat(event.decode(event.nextLong()).worker()).isEqualTo(1);
+        rows.beforeBegin = () -> {};
+        List<Integer> workers = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            workers.add(event.decode(node(both, false, EVENT).nextLong("event")).worker());
+        }
+        assertThat(workers).containsExactlyInAnyOrder(0, 2, 3);
+        assertThatThrownBy(() -> node(both, false, EVENT).nextLong("event"))
+                .isInstanceOf(SequenceExhaustedException.class);
+    }
+}
