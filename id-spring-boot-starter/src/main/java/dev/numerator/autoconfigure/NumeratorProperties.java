@@ -4,10 +4,13 @@ import dev.numerator.Numerator;
 import dev.numerator.jdbc.JdbcRowStore;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.context.annotation.Import;
 
 /** The settings under {@code numerator}. */
@@ -32,6 +35,24 @@ public class NumeratorProperties {
 
     /** Database that holds the counters, if it is not the application's. */
     private final Datasource datasource = new Datasource();
+
+    /** Several databases, any one of which is enough to issue. Every node must list them in the same order. */
+    private final List<Datasource> databases = new ArrayList<>();
+
+    /** Whether the first of the databases may be one that has been in use alone. Needed for one start only. */
+    private boolean split;
+
+    /** The id server. */
+    @NestedConfigurationProperty
+    private final ServerProperties server = new ServerProperties();
+
+    /** An id server to draw from, in place of a database. */
+    @NestedConfigurationProperty
+    private final ClientProperties client = new ClientProperties();
+
+    /** The tables of other id generators. */
+    @NestedConfigurationProperty
+    private final LegacyProperties legacy = new LegacyProperties();
 
     /** Declared sequences, by name. A name that is only used for plain or padded numbers needs no entry. */
     private final Map<String, SequenceProperties> sequences = new LinkedHashMap<>();
@@ -78,6 +99,30 @@ public class NumeratorProperties {
 
     public Datasource getDatasource() {
         return datasource;
+    }
+
+    public List<Datasource> getDatabases() {
+        return databases;
+    }
+
+    public boolean isSplit() {
+        return split;
+    }
+
+    public void setSplit(boolean split) {
+        this.split = split;
+    }
+
+    public ServerProperties getServer() {
+        return server;
+    }
+
+    public ClientProperties getClient() {
+        return client;
+    }
+
+    public LegacyProperties getLegacy() {
+        return legacy;
     }
 
     public Map<String, SequenceProperties> getSequences() {

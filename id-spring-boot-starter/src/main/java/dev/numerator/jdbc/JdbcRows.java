@@ -90,6 +90,12 @@ final class JdbcRows implements Rows {
     }
 
     @Override
+    public List<Row> page(@Nullable CounterKey after, int limit) {
+        CounterKey key = after != null ? after : new CounterKey("", "", "");
+        return jdbc.query(sql.page, (result, index) -> row(result), key.name(), key.scope(), key.period(), limit);
+    }
+
+    @Override
     public long now() {
         return Objects.requireNonNull(jdbc.queryForObject(sql.now, Long.class));
     }

@@ -12,6 +12,7 @@ final class Statements {
     final String insert;
     final String undoDuplicate;
     final String update;
+    final String page;
     final String now;
 
     private final Dialect dialect;
@@ -30,6 +31,8 @@ final class Statements {
         this.update = "UPDATE " + table
                 + " SET high_water = ?, version = ?, suspended_through = ?, expires_at = ?, details = ?" + KEY
                 + " AND version = ?";
+        this.page = select
+                + " WHERE (name, scope_key, period_key) > (?, ?, ?) ORDER BY name, scope_key, period_key LIMIT ?";
         this.now = "SELECT " + dialect.now;
     }
 
