@@ -8,16 +8,19 @@ import dev.numerator.jdbc.JdbcRowStore;
 import dev.numerator.store.GaplessStore;
 import dev.numerator.store.RangeStore;
 import dev.numerator.store.RowStore;
+import dev.numerator.table.SeveralTables;
 import dev.numerator.table.TableStore;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Objects;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
@@ -46,8 +49,17 @@ public final class NumeratorAutoConfiguration {
                         .toList());
     }
 
-    @Bean(ROW_STORE)
+    @Bean
+    @ConditionalOnProperty(Databases.PROPERTY + "[0].url")
     @ConditionalOnMissingBean({RowStore.class, RangeStore.class, SequenceGenerator.class})
+    @DependsOnDatabaseInitialization
+    Databases numeratorDatabases(
+            NumeratorProperties properties, @NumeratorDataSource ObjectProvider<DataSource> marked) {
+        return Databases.of(properties, marked.stream().findAny().isPresent());
+    }
+
+    @Bean(ROW_STORE)
+    @ConditionalOnMissingBean({Databases.class, RowStore.class, RangeStore.class, SequenceGenerator.class})
     @DependsOnDatabaseInitialization
     JdbcRowStore numeratorRowStore(
             NumeratorProperties properties,
@@ -60,8 +72,12 @@ public final class NumeratorAutoConfiguration {
 
     @Bean(RANGE_STORE)
     @ConditionalOnMissingBean({RangeStore.class, SequenceGenerator.class})
-    RangeStore numeratorRangeStore(RowStore rows) {
-        return new TableStore(rows);
+    RangeStore numeratorRangeStore(
+            NumeratorProperties properties, Optional<Databases> databases, Optional<RowStore> rows) {
+        Databases several = databases.orElse(null);
+        return several != null
+                ? new SeveralTables(several.all(), properties.isSplit())
+                : new TableStore(rows.orElseThrow());
     }
 
     @Bean(GAPLESS_STORE)

@@ -18,6 +18,17 @@ final class StoreChoice {
 
     static JdbcRowStore open(
             NumeratorProperties properties, ObjectProvider<DataSource> marked, ObjectProvider<DataSource> application) {
+        if (!properties.getDatabases().isEmpty()) {
+            throw Databases.noUrl(0);
+        }
+        if (properties.isSplit()) {
+            throw new SequenceConfigurationException(
+                    null,
+                    "numerator.split",
+                    true,
+                    "has no effect without numerator.databases",
+                    "List the databases, or remove it");
+        }
         NumeratorProperties.Datasource own = properties.getDatasource();
         String url = own.getUrl();
         DataSource chosen = single(marked, "several DataSource beans are marked @NumeratorDataSource");

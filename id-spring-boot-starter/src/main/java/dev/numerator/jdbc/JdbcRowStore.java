@@ -97,15 +97,26 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
             @Nullable String driverClassName,
             String table,
             Duration timeout) {
-        TableSetup.checkName(table);
         try {
-            Driver driver = driver(driverClassName, url);
-            Account account = new Account(username, password);
-            return new JdbcRowStore(
-                    none -> Drivers.connect(driver, url, null, account), null, table, Timeouts.within(timeout));
+            return connect(url, username, password, driverClassName, table, timeout);
         } catch (SQLException e) {
             throw PrivatePool.unreachable(e);
         }
+    }
+
+    static JdbcRowStore connect(
+            String url,
+            @Nullable String username,
+            @Nullable String password,
+            @Nullable String driverClassName,
+            String table,
+            Duration timeout)
+            throws SQLException {
+        TableSetup.checkName(table);
+        Driver driver = driver(driverClassName, url);
+        Account account = new Account(username, password);
+        return new JdbcRowStore(
+                none -> Drivers.connect(driver, url, null, account), null, table, Timeouts.within(timeout));
     }
 
     private static Driver driver(@Nullable String className, String url) throws SQLException {

@@ -1,0 +1,86 @@
+package dev.numerator.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.numerator.Sequence;
+import dev.numerator.testing.Engine;
+import dev.numerator.testing.FaultProxy;
+import dev.numerator.testing.FaultProxy.Mode;
+import dev.numerator.testing.Node;
+import dev.numerator.testing.TestDatabase;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SeveralDatabasesIT {
+
+    private static Stream<String> entry(int index, String url, TestDatabase database) {
+        return Stream.of("url=" + url, "username=" + database.user(), "password=" + database.password())
+                .map(setting -> "numerator.databases[" + index + "]." + setting);
+    }
+
+    private static Node start(
+            TestDatabase first, String firstUrl, TestDatabase second, String secondUrl, String... more) {
+        return first.start(Stream.of(entry(0, firstUrl, first), entry(1, secondUrl, second), Stream.of(more))
+                .flatMap(settings -> settings)
+                .toArray(String[]::new));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSplitCopiesEveryCounterAndAWrongListIsRefused(Engine engine) {
+        try (TestDatabase second = new TestDatabase(engine);
+                TestDatabase first = new TestDatabase(engine)) {
+            try (Node alone = first.start()) {
+                for (int i = 0; i < 120; i++) {
+                    alone.generator().sequence("订 " + i).advanceTo(i);
+                    alone.generator().nextLong("订 " + i);
+                }
+            }
+            assertThatThrownBy(() -> start(first, first.url(), second, second.url()))
+                    .rootCause()
+                    .hasMessageContaining("numerator.split");
+
+            Node split = start(first, first.url(), second, second.url(), "numerator.split=true");
+            String marks = "SELECT high_water FROM numerator_sequence WHERE period_key = '' ORDER BY high_water";
+            assertThat(second.jdbc().queryForList(marks, Long.class))
+                    .isEqualTo(LongStream.rangeClosed(1, 120).boxed().toList());
+            assertThat(split.generator().nextLong("订 119")).isIn(121L, 122L);
+
+            assertThatThrownBy(() -> start(second, second.url(), first, first.url()))
+                    .rootCause()
+                    .hasMessageContaining("ids would repeat");
+            assertThatThrownBy(second::start).rootCause().hasMessageContaining("stands alone");
+        }
+    }
+
+    @Test
+    void aNodeStartsAndGoesOnWithWhicheverDatabaseIsUp() throws Exception {
+        try (TestDatabase second = new TestDatabase(Engine.POSTGRESQL);
+                TestDatabase first = new TestDatabase(Engine.MYSQL);
+                FaultProxy even = FaultProxy.before(first);
+                FaultProxy odd = FaultProxy.before(second)) {
+            String evenUrl = even.reroute(first.url());
+            String oddUrl = odd.reroute(second.url());
+            start(first, evenUrl, second, oddUrl).close();
+            assertThatThrownBy(() -> start(first, evenUrl, second, oddUrl, "numerator.databases[0].password=wrong"))
+                    .rootCause()
+                    .hasMessageContainingAll("numerator.databases[0]", "password");
+
+            even.set(Mode.REFUSED);
+            try (Node node = start(first, evenUrl, second, oddUrl, "numerator.sequences.id.max-step=10")) {
+                Sequence id = node.generator().sequence("id");
+                assertThat(id.nextLongs(500)).startsWith(1, 3).endsWith(999);
+                even.set(Mode.HEALTHY);
+                odd.set(Mode.REFUSED);
+                long[] later = id.nextLongs(500);
+                assertThat(later).isSorted().doesNotHaveDuplicates();
+                assertThat(later[0]).isGreaterThan(999);
+                assertThat(later[499] % 2).isZero();
+            }
+        }
+    }
+}
