@@ -34,6 +34,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <archunit.version>1.5.1</archunit.version>
     <bouncycastle.version>1.87</bouncycastle.version>
+    <cosid.version>4.1.1</cosid.version>
     <datasource-proxy.version>1.11.0</datasource-proxy.version>
     <druid.version>1.2.28</druid.version>
     <dynamic-datasource.version>4.3.1</dynamic-datasource.version>

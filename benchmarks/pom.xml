@@ -15,7 +15,6 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <cosid.version>4.1.1</cosid.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

@@ -1,9 +1,20 @@
 package dev.numerator.autoconfigure;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.NestedConfigurationProperty;
 
 /** The settings under {@code numerator.server}. */
 public class ServerProperties {
+    /** Whether to serve ids over HTTP. */
+    private boolean enabled;
+
+    /** Who may call, by the name that the access log shows. */
+    private final Map<String, Caller> clients = new LinkedHashMap<>();
+
     /** The routes of tinyid. */
     @NestedConfigurationProperty
     private final TinyidProperties tinyid = new TinyidProperties();
@@ -12,11 +23,50 @@ public class ServerProperties {
     @NestedConfigurationProperty
     private final LeafProperties leaf = new LeafProperties();
 
+    public boolean isEnabled() {
+        return enabled;
+    }
+
+    public void setEnabled(boolean enabled) {
+        this.enabled = enabled;
+    }
+
+    public Map<String, Caller> getClients() {
+        return clients;
+    }
+
     public TinyidProperties getTinyid() {
         return tinyid;
     }
 
     public LeafProperties getLeaf() {
         return leaf;
+    }
+
+    /** The settings of one client. */
+    public static class Caller {
+
+        /** Bearer token of this client alone: up to 512 printable ASCII characters, with no space. */
+        @Secret
+        private @Nullable String token;
+
+        /** Exact names of the sequences that this client may draw from. */
+        private List<String> sequences = new ArrayList<>();
+
+        public @Nullable String getToken() {
+            return token;
+        }
+
+        public void setToken(@Nullable String token) {
+            this.token = token;
+        }
+
+        public List<String> getSequences() {
+            return sequences;
+        }
+
+        public void setSequences(List<String> sequences) {
+            this.sequences = sequences;
+        }
     }
 }
