@@ -68,7 +68,9 @@ abstract class GaplessContract {
         "numerator.sequences.digit.type=gapless",
         "numerator.sequences.digit.pattern={tenant}/{seq:1}",
         "numerator.sequences.digit.start=0",
-        "numerator.timeout=20s"
+        "numerator.timeout=20s",
+        // A pool that grows on demand can miss a borrower, who then waits for those at a barrier.
+        "spring.datasource.hikari.minimum-idle=10"
     };
 
     @AutoClose
