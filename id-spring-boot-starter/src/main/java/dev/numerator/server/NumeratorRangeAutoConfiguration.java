@@ -1,8 +1,28 @@
 package dev.numerator.server;
 
+import dev.numerator.SequenceCatalog;
+import dev.numerator.autoconfigure.NumeratorAutoConfiguration;
+import dev.numerator.autoconfigure.NumeratorProperties;
+import dev.numerator.store.RangeStore;
+import java.time.Clock;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.context.annotation.Bean;
 
 /** The routes that reserve ranges and lease workers for clients. */
-@AutoConfiguration
+@AutoConfiguration(after = NumeratorAutoConfiguration.class)
 @ConditionalOnServer
-public final class NumeratorRangeAutoConfiguration {}
+@ConditionalOnBean(RangeStore.class)
+public final class NumeratorRangeAutoConfiguration {
+
+    @Bean
+    ClientController numeratorClientController(
+            SequenceCatalog catalog, RangeStore store, NumeratorProperties properties, ObjectProvider<Clock> clock) {
+        return new ClientController(
+                catalog,
+                store,
+                new ClientCounters(store, properties.getMaxCounters(), properties.getTimeout()),
+                clock.getIfUnique(Clock::systemUTC));
+    }
+}

@@ -1,0 +1,152 @@
+package dev.numerator;
+
+import dev.numerator.serial.Notation;
+import dev.numerator.serial.RecordedFormat;
+import dev.numerator.serial.SerialFormat;
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Definition;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A definition that another process has sent as text. It has passed the checks of a declared one, so recording it cannot
+ * spoil the name's history, and it agrees with what this node declares under the name.
+ */
+public final class ForeignDefinition implements Definition {
+
+    /** The longest history to which another process may add. */
+    private static final int MAX_HISTORY = 100;
+
+    private static final String SEGMENT = "segment";
+    private static final Pattern TEXT = Pattern.compile(
+            "source=(segment|gapless(?::[\\w%.*+-]{1,256})?|snowflake:(\\d\\d)/(\\d\\d?)/(\\d\\d?)@(\\S{1,40})) (.*)",
+            Pattern.DOTALL);
+
+    /**
+     * The values of one counter that may be handed out.
+     *
+     * @param start the lowest
+     * @param max the highest
+     * @param narrowed whether that is lower than the other process believes
+     */
+    public record Bounds(long start, long max, boolean narrowed) {}
+
+    private final RecordedDefinition recorded;
+    private final SerialFormat format;
+    private final CompiledSequence own;
+    private final int workers;
+
+    private ForeignDefinition(CompiledSequence own, String text) {
+        Matcher parts = TEXT.matcher(text);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("no known source");
+        }
+        Notation notation = Notation.read(parts.group(6));
+        this.own = own;
+        this.format = RecordedFormat.compile(own.name, notation);
+        this.recorded = new RecordedDefinition(own.name, parts.group(1), List.of(), notation);
+        this.workers = parts.group(2) == null ? 0 : workersOf(own.name, parts);
+        if (!recorded.text().equals(text)) {
+            throw new IllegalArgumentException("not as it is recorded");
+        }
+    }
+
+    /**
+     * Reads the text of a {@link Definition}.
+     *
+     * @throws SequenceException if it is none, or the catalog declares the name as gapless or so that the two could
+     *     repeat each other
+     */
+    public static ForeignDefinition read(SequenceCatalog catalog, String name, String text) {
+        CompiledSequence own = catalog.get(name);
+        if (own.type == SequenceType.GAPLESS) {
+            throw new SequenceException(name, "the server declares it as gapless, so it is not served over HTTP.");
+        }
+        ForeignDefinition definition;
+        try {
+            definition = new ForeignDefinition(own, text);
+        } catch (SequenceException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // The reader of stored notations expects sound text, and fails in many ways on any other.
+            throw new SequenceException(name, "definition is not the text of a definition.", e);
+        }
+        if (own.declared) {
+            String source = own.type == SequenceType.SNOWFLAKE
+                    ? RecordedDefinition.SNOWFLAKE + own.layout().text()
+                    : SEGMENT;
+            definition.checkAgainst(List.of(new RecordedDefinition(name, source, List.of(), own.format.notation()).text()));
+        }
+        return definition;
+    }
+
+    private static int workersOf(String name, Matcher parts) {
+        int workerBits = Integer.parseInt(parts.group(3));
+        LayoutSettings.compile(SequenceDefinition.named(name)
+                .timeBits(Integer.valueOf(parts.group(2)))
+                .workerBits(workerBits)
+                .sequenceBits(Integer.valueOf(parts.group(4)))
+                .epoch(Instant.parse(parts.group(5))));
+        return 1 << workerBits;
+    }
+
+    @Override
+    public String name() {
+        return recorded.name();
+    }
+
+    @Override
+    public String text() {
+        return recorded.text();
+    }
+
+    @Override
+    public void checkAgainst(List<String> lines) {
+        recorded.checkAgainst(lines);
+        if (lines.size() >= MAX_HISTORY && !lines.contains(text())) {
+            throw new SequenceException(
+                    name(), "it has had " + MAX_HISTORY + " definitions, and a client may not add another.");
+        }
+    }
+
+    /** The counter's bounds, narrowed by this node's own if it declares the same counter. Refuses a key that does not fit. */
+    public Bounds bounds(CounterKey key) {
+        require(recorded.source().equals(SEGMENT), "ranges");
+        if (key.scope().length() > CounterKey.MAX_SCOPE || !fits(format, key)) {
+            throw new SequenceException(
+                    name(), "scope and period do not fit the pattern " + format.notation().pattern() + ".");
+        }
+        List<String> values = RecordedFormat.values(format, key.scope()).orElseThrow();
+        for (int i = 0; i < values.size(); i++) {
+            format.checkValue(i, Inputs.value(name(), format.variables().get(i), values.get(i)));
+        }
+        return own.declared && own.type == SequenceType.SEGMENT && fits(own.format, key)
+                ? new Bounds(own.sizing.start(), Math.min(format.max(), own.sizing.max()), own.sizing.max() < format.max())
+                : new Bounds(0, format.max(), false);
+    }
+
+    /** How many workers the snowflake layout has. */
+    public int workers() {
+        require(workers > 0, "workers");
+        return workers;
+    }
+
+    /** The workers that this node's own declaration keeps free. */
+    public Set<Integer> excludedWorkers() {
+        return own.type == SequenceType.SNOWFLAKE ? own.layout().excluded() : Set.of();
+    }
+
+    private static boolean fits(SerialFormat format, CounterKey key) {
+        return RecordedFormat.isPeriod(format.notation().reset(), key.period())
+                && RecordedFormat.values(format, key.scope()).isPresent();
+    }
+
+    private void require(boolean served, String what) {
+        if (!served) {
+            throw new SequenceException(name(), "a sequence of type " + recorded.source() + " has no " + what + ".");
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.numerator.client;
+
+import dev.numerator.Sequence;
+import dev.numerator.SequenceConfigurationException;
+import dev.numerator.SequenceException;
+import dev.numerator.SequenceExhaustedException;
+import dev.numerator.SequenceSuspendedException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a client and its server agree on: routes, limits, and how a refusal keeps its type. Public only for the server. */
+public final class Protocol {
+
+    public static final String ROOT = "/numerator/v1/client";
+    public static final String PING = "/ping";
+    public static final String VERIFY = "/definitions/verify";
+    public static final String RECORD = "/definitions/record";
+    public static final String RESERVE = "/ranges/reserve";
+    public static final String ADVANCE = "/ranges/advance";
+    public static final String LEASE = "/workers/lease";
+    public static final String RENEW = "/workers/renew";
+    public static final String RELEASE = "/workers/release";
+
+    /** Repeats a refusal's problem details as a {@link Form}, so that a client needs no JSON parser. */
+    public static final String REFUSAL_HEADER = "Numerator-Refusal";
+
+    public static final long MAX_NEEDED = Sequence.MAX_BATCH;
+    public static final long MAX_RANGE = 1_000_000_000_000L;
+
+    /** Keeps the header within the 4 KB that proxies allow. */
+    private static final int LONGEST_FIELD = 800;
+
+    private Protocol() {}
+
+    /** The value of {@link #REFUSAL_HEADER}. */
+    public static String describe(SequenceException refusal) {
+        if (refusal instanceof SequenceConfigurationException setting) {
+            Form form = new Form()
+                    .with("kind", "configuration")
+                    .with("property", cut(setting.getProperty()))
+                    .with("problem", cut(setting.getProblem()))
+                    .with("remedy", cut(setting.getRemedy()));
+            String value = setting.getValue();
+            return (value == null ? form : form.with("value", cut(value))).encode();
+        }
+        String message = Objects.requireNonNullElse(refusal.getMessage(), "");
+        String prefix = "Sequence '" + refusal.getSequenceName() + "': ";
+        Form form = new Form().with("problem", cut(message.substring(message.startsWith(prefix) ? prefix.length() : 0)));
+        if (refusal instanceof SequenceSuspendedException suspended) {
+            return form.with("kind", "suspended")
+                    .with("through", suspended.getHighestReserved())
+                    .encode();
+        }
+        return form.with("kind", refusal instanceof SequenceExhaustedException ? "exhausted" : "refused")
+                .encode();
+    }
+
+    /** The inverse of {@link #describe}. */
+    static SequenceException refusal(@Nullable String name, String header) {
+        Form form = Form.parse(header);
+        String problem = form.text("problem");
+        return switch (form.text("kind")) {
+            case "configuration" ->
+                new SequenceConfigurationException(
+                        name,
+                        form.text("property"),
+                        form.has("value") ? form.text("value") : null,
+                        problem,
+                        form.text("remedy"));
+            case "suspended" ->
+                new SequenceSuspendedException(
+                        Objects.requireNonNullElse(name, ""), form.number("through", -1, Long.MAX_VALUE), problem);
+            case "exhausted" -> new SequenceExhaustedException(name, problem);
+            default -> new SequenceException(name, problem);
+        };
+    }
+
+    private static String cut(String text) {
+        int end = Math.min(text.length(), LONGEST_FIELD);
+        while (URLEncoder.encode(text.substring(0, end), StandardCharsets.UTF_8).length() > LONGEST_FIELD) {
+            end -= end / 10;
+        }
+        return end == text.length() ? text : text.substring(0, end) + "...";
+    }
+}

@@ -1,0 +1,143 @@
+package dev.numerator.client;
+
+import dev.numerator.SequenceConfigurationException;
+import dev.numerator.SequenceUnavailableException;
+import dev.numerator.store.Failover;
+import java.io.ByteArrayOutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/**
+ * Calls the first id server that answers. Each gets an equal share of the timeout, so the last one is reached in time
+ * even if all others are frozen. Only the reply to the attempt in hand is ever read: a late or malformed one is dropped.
+ */
+final class Servers implements AutoCloseable {
+
+    private static final int LONGEST_REPLY = 4096;
+
+    /** The first call loads classes and shakes hands, and no caller's timeout applies to it. */
+    private static final Duration START_UP = Duration.ofSeconds(3);
+
+    private final ClientSettings settings;
+    private final Failover failover;
+    private final Duration share;
+    private final ExecutorService executor;
+    private final HttpClient http;
+
+    Servers(ClientSettings settings, Duration timeout) {
+        CustomizableThreadFactory threads = new CustomizableThreadFactory("numerator-client-");
+        threads.setDaemon(true);
+        this.settings = settings;
+        this.failover = new Failover(settings.urls.size());
+        this.share = timeout.dividedBy(settings.urls.size());
+        this.executor = Executors.newCachedThreadPool(threads);
+        this.http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .followRedirects(HttpClient.Redirect.NEVER)
+                .executor(executor)
+                .build();
+    }
+
+    /** The reader throws {@link IllegalArgumentException} for a reply that cannot be right. */
+    <T> T call(String route, Form request, Function<Form, T> reader) {
+        return failover.call(i -> attempt(settings.urls.get(i), route, request, share, reader));
+    }
+
+    void callAtStartUp(String route, Form request) {
+        Duration patience = share.compareTo(START_UP) > 0 ? share : START_UP;
+        failover.call(i -> attempt(settings.urls.get(i), route, request, patience, reply -> reply));
+    }
+
+    private <T> T attempt(String server, String route, Form request, Duration patience, Function<Form, T> reader) {
+        String name = request.has("name") ? request.text("name") : null;
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        CompletableFuture<HttpResponse<Void>> exchange = http.sendAsync(
+                HttpRequest.newBuilder(URI.create(server + Protocol.ROOT + route))
+                        .timeout(patience)
+                        .header("Authorization", "Bearer " + settings.token)
+                        .header("Content-Type", Form.MEDIA_TYPE + ";charset=UTF-8")
+                        .POST(HttpRequest.BodyPublishers.ofString(request.encode()))
+                        .build(),
+                HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> chunk.ifPresent(
+                        bytes -> body.write(bytes, 0, Math.min(bytes.length, LONGEST_REPLY - body.size())))));
+        try {
+            // The request's own timeout ends with the headers.
+            checkStatus(server, name, exchange.get(patience.toNanos(), TimeUnit.NANOSECONDS));
+            Form reply = Form.parse(body.toString(StandardCharsets.UTF_8));
+            // The last field, so a reply that was cut short lacks it.
+            if (!reply.text("ok").equals("true")) {
+                throw new IllegalArgumentException("it is incomplete");
+            }
+            return reader.apply(reply);
+        } catch (IllegalArgumentException | ArithmeticException e) {
+            throw failure(server, name, "sent a reply that was dropped: " + e.getMessage(), e);
+        } catch (TimeoutException e) {
+            throw failure(server, name, "did not answer within " + patience.toMillis() + " ms", e);
+        } catch (ExecutionException e) {
+            throw failure(server, name, "did not answer: " + e.getCause(), e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw failure(server, name, "had not answered when the call was interrupted", e);
+        } finally {
+            exchange.cancel(true);
+        }
+    }
+
+    private static void checkStatus(String server, @Nullable String name, HttpResponse<?> response) {
+        int status = response.statusCode();
+        if (status == HttpURLConnection.HTTP_OK) {
+            return;
+        }
+        Optional<String> refusal = response.headers().firstValue(Protocol.REFUSAL_HEADER);
+        if (refusal.isPresent()) {
+            throw Protocol.refusal(name, refusal.get());
+        }
+        if (status == HttpURLConnection.HTTP_UNAUTHORIZED || status == HttpURLConnection.HTTP_FORBIDDEN) {
+            boolean known = status == HttpURLConnection.HTTP_FORBIDDEN && name != null;
+            throw new SequenceConfigurationException(
+                    name,
+                    ClientSettings.TOKEN,
+                    null,
+                    (known ? "may not use this sequence at " : "is not accepted by ") + server,
+                    known
+                            ? "Add the name to this client's sequences under numerator.server.clients"
+                            : "Use a token that the server has under numerator.server.clients");
+        }
+        String hint = status < HttpURLConnection.HTTP_INTERNAL_ERROR
+                ? "; check " + ClientSettings.URLS + " (redirects are not followed)"
+                : "; see its log";
+        throw failure(server, name, "answered with status " + status + hint, null);
+    }
+
+    private static SequenceUnavailableException failure(
+            String server, @Nullable String name, String problem, @Nullable Throwable cause) {
+        return new SequenceUnavailableException(name, "the id server " + server + " " + problem + ".", cause);
+    }
+
+    /** Before Java 21 the JDK's selector thread cannot be told to end; it does once the client is collected. */
+    @Override
+    public void close() throws Exception {
+        try {
+            if (http instanceof AutoCloseable closeable) {
+                closeable.close();
+            }
+        } finally {
+            executor.shutdownNow();
+        }
+    }
+}

@@ -1,0 +1,169 @@
+package dev.numerator.server;
+
+import dev.numerator.ForeignDefinition;
+import dev.numerator.SequenceCatalog;
+import dev.numerator.client.Form;
+import dev.numerator.client.Protocol;
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Lease;
+import dev.numerator.store.LeaseRequest;
+import dev.numerator.store.Range;
+import dev.numerator.store.RangeRequest;
+import dev.numerator.store.RangeStore;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+
+/** The routes that our own client calls. Every field is bounded here before a store sees it. */
+@Controller
+@RequestMapping(Protocol.ROOT)
+final class ClientController {
+
+    /** Covers the lease of a client with the longest reserve. */
+    private static final long LONGEST_LEASE = Duration.ofHours(27).toMillis();
+
+    private static final long CLOCK_SKEW = Duration.ofMinutes(2).toMillis();
+    private static final int LAST_WORKER = 65_535;
+
+    private final SequenceCatalog catalog;
+    private final RangeStore store;
+    private final ClientCounters counters;
+    private final ClientLeases leases;
+    private final Clock clock;
+    private final StoreFailures failures = new StoreFailures();
+
+    ClientController(SequenceCatalog catalog, RangeStore store, ClientCounters counters, Clock clock) {
+        this.catalog = catalog;
+        this.store = store;
+        this.counters = counters;
+        this.leases = new ClientLeases(store.workers());
+        this.clock = clock;
+    }
+
+    @PostMapping(Protocol.PING)
+    void ping(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Call.of(request);
+        new ClientExchange(request, response, failures).reply(new Form());
+    }
+
+    @PostMapping(Protocol.VERIFY)
+    void verify(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        new ClientExchange(request, response, failures).serve(call -> {
+            store.verify(List.of(definition(call)));
+            return new Form();
+        });
+    }
+
+    @PostMapping(Protocol.RECORD)
+    void record(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        new ClientExchange(request, response, failures).serve(call -> {
+            store.record(definition(call));
+            return new Form();
+        });
+    }
+
+    @PostMapping(Protocol.RESERVE)
+    void reserve(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        new ClientExchange(request, response, failures).serve(call -> {
+            ClientCounter counter = counter(call);
+            RangeRequest asked = new RangeRequest(
+                    call.number("needed", 0, Protocol.MAX_NEEDED),
+                    call.number("wanted", 0, Protocol.MAX_RANGE),
+                    call.number("held", 0, Long.MAX_VALUE),
+                    call.number("above", -1, Long.MAX_VALUE),
+                    counter.max(),
+                    call.number("width", 0, Long.MAX_VALUE));
+            Range range = counter.reserve(asked, call.number("seen", -1, counter.max()));
+            Call.of(request).count(range.count());
+            return new Form()
+                    .with("after", range.after())
+                    .with("count", range.count())
+                    .with("stride", range.stride());
+        });
+    }
+
+    @PostMapping(Protocol.ADVANCE)
+    void advance(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        new ClientExchange(request, response, failures).serve(call -> {
+            ClientCounter counter = counter(call);
+            counter.advanceTo(call.number("value", 0, counter.max()));
+            return new Form();
+        });
+    }
+
+    @PostMapping(Protocol.LEASE)
+    void lease(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        new ClientExchange(request, response, failures).serve(call -> {
+            ForeignDefinition definition = definition(call);
+            int workers = call.checked(definition::workers);
+            BitSet excluded = call.bits("excluded");
+            definition.excludedWorkers().forEach(excluded::set);
+            Set<Integer> numbers = excluded.get(0, workers).stream().boxed().collect(Collectors.toSet());
+            long millis = millis(call);
+            Lease lease = leases.lease(definition, new LeaseRequest(workers, numbers, now(call, millis), millis));
+            return new Form()
+                    .with("worker", lease.worker())
+                    .with("holder", lease.holder())
+                    .with("after", lease.after())
+                    .with("until", lease.until());
+        });
+    }
+
+    @PostMapping(Protocol.RENEW)
+    void renew(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        new ClientExchange(request, response, failures).serve(call -> {
+            long millis = millis(call);
+            return leases.renew(claim(call), now(call, millis), millis)
+                    .map(lease -> new Form().with("until", lease.until()))
+                    .orElseGet(Form::new);
+        });
+    }
+
+    @PostMapping(Protocol.RELEASE)
+    void release(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        new ClientExchange(request, response, failures).serve(call -> {
+            leases.release(claim(call), call.number("used", -1, Long.MAX_VALUE));
+            return new Form();
+        });
+    }
+
+    private ForeignDefinition definition(ClientExchange call) {
+        return call.checked(() -> ForeignDefinition.read(catalog, call.text("name"), call.text("definition")));
+    }
+
+    private ClientCounter counter(ClientExchange call) {
+        ForeignDefinition definition = definition(call);
+        CounterKey key = new CounterKey(definition.name(), call.text("scope"), call.text("period"));
+        return counters.get(key, definition, call.checked(() -> definition.bounds(key)));
+    }
+
+    private static ClientLeases.Claim claim(ClientExchange call) {
+        return new ClientLeases.Claim(call.text("name"), (int) call.number("worker", 0, LAST_WORKER), call.text("holder"));
+    }
+
+    private static long millis(ClientExchange call) {
+        return call.number("millis", 1, LONGEST_LEASE);
+    }
+
+    /** A client that took over a crashed one's worker is rightly up to a lease ahead. */
+    private long now(ClientExchange call, long millis) {
+        long now = call.number("now", 0, Long.MAX_VALUE);
+        long ahead = now - clock.millis();
+        if (ahead > millis + CLOCK_SKEW) {
+            throw new Refusal(
+                    HttpStatus.BAD_REQUEST,
+                    "now: the client's clock is " + ahead / 1000 + " s ahead of the server's. Correct the clock.");
+        }
+        return now;
+    }
+}

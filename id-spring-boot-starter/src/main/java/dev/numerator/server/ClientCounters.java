@@ -1,0 +1,34 @@
+package dev.numerator.server;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.numerator.ForeignDefinition;
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.RangeStore;
+import java.time.Duration;
+
+/**
+ * The counters that clients draw from. They share no source with the server's own, which give their unused values back
+ * and so would give back a client's range too.
+ */
+final class ClientCounters {
+
+    private record Identity(CounterKey key, String definition) {}
+
+    private final RangeStore store;
+    private final Duration timeout;
+    private final Cache<Identity, ClientCounter> counters;
+
+    ClientCounters(RangeStore store, int most, Duration timeout) {
+        this.store = store;
+        this.timeout = timeout;
+        this.counters =
+                Caffeine.newBuilder().maximumSize(most).executor(Runnable::run).build();
+    }
+
+    ClientCounter get(CounterKey key, ForeignDefinition definition, ForeignDefinition.Bounds bounds) {
+        return counters.get(
+                new Identity(key, definition.text()),
+                absent -> new ClientCounter(key.name(), store.open(key, definition), bounds, timeout));
+    }
+}
