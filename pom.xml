@@ -20,6 +20,7 @@
   <modules>
     <module>id-core</module>
     <module>id-spring-boot-starter</module>
+    <module>id-server</module>
     <module>sample-app</module>
   </modules>
 

@@ -28,6 +28,10 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
+    </dependency>
     <!-- Not the JPA starter: it would start Hibernate in every benchmark's application. -->
     <dependency>
       <groupId>org.springframework.data</groupId>

@@ -1,4 +1,5 @@
 spring.main.banner-mode: off
+spring.main.web-application-type: none
 
 numerator:
   sequences:

@@ -116,6 +116,23 @@ final class SegmentView extends View {
     }
 
     @Override
+    long batchLimit(int count) {
+        if (count == 1 || sequence.sizing.max() == Long.MAX_VALUE) {
+            return Long.MAX_VALUE;
+        }
+        long now = now();
+        Counter counter = bind(now).counter;
+        // Other nodes may have drawn since the store last answered, which matters if the batch goes beyond the stock.
+        if (count <= Batches.share(counter.left()) && count > counter.held()) {
+            Deadline deadline = family.background.deadline();
+            while (!counter.refresh(deadline)) {
+                counter = bind(now).counter;
+            }
+        }
+        return Batches.share(counter.left());
+    }
+
+    @Override
     public void advanceTo(long value) {
         checkedAdvance(value);
         long now = now();

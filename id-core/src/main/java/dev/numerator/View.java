@@ -43,6 +43,11 @@ abstract class View implements Sequence {
     /** The next bare number, if it is at most {@code max}; otherwise it fails and uses up none. */
     abstract long nextUpTo(long max);
 
+    /** See {@link Batches#limit}. */
+    long batchLimit(int count) {
+        return Long.MAX_VALUE;
+    }
+
     /** The existing view that {@link #with} would give, if there is one that is quicker than a new one. */
     @Nullable
     View known(int variable, String value) {

@@ -144,6 +144,46 @@ public final class Counter implements Tally.Gauge {
         return max >= open.width ? open.next(count) : List.of();
     }
 
+    /** How many values are held in memory. */
+    public long held() {
+        lock.lock();
+        try {
+            return stock.count() - window.issued();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** How many values are left for this node, as of the store's last answer. Before the first, at most how many. */
+    public long left() {
+        lock.lock();
+        try {
+            Range end = latest == null
+                    ? new Range(floor, 0, 1)
+                    : new Range(Math.max(floor, latest.last()), 0, latest.stride());
+            return held() + end.room(sizing.max());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Waits for an answer of the store, and takes no value. Returns false if the counter was retired meanwhile. */
+    public boolean refresh(Deadline deadline) {
+        Waiter waiter = new Waiter(0, sizing.max(), new CompletableFuture<>());
+        lock.lock();
+        try {
+            if (retired) {
+                return false;
+            }
+            waiters.add(waiter);
+            startFetch();
+        } finally {
+            lock.unlock();
+        }
+        deadline.await(key.name(), waiter.answer(), () -> withdraw(waiter), this::describe, fetch::failure);
+        return !retired;
+    }
+
     /** Returns false if the counter was retired meanwhile, in which case its successor must be advanced too. */
     public boolean advanceTo(long value, Deadline deadline) {
         node.background.call(key.name(), deadline, () -> source.advanceTo(value));

@@ -1,26 +1,29 @@
 package dev.numerator.autoconfigure;
 
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.Stream;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.util.StringUtils;
 
-/** Keeps scramble keys out of the actuator's endpoints, even where they show values. */
+/** Keeps scramble keys and tokens out of the actuator's endpoints, even where they show values. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnClass(name = "org.springframework.boot.actuate.endpoint.SanitizingFunction")
 final class ScrambleKeyMasking {
 
-    /** A key also stands under other names: in the variable behind its placeholder, in JSON, in the command line. */
+    /** A secret also stands under other names: in the variable behind its placeholder, in JSON, in the command line. */
     @Bean
     SanitizingFunction numeratorScrambleKeyMask(NumeratorProperties properties) {
-        List<String> keys = properties.getSequences().values().stream()
-                .map(SequenceProperties::getScrambleKey)
-                .filter(Objects::nonNull)
+        List<String> secrets = Stream.of(
+                        properties.getSequences().values().stream().map(SequenceProperties::getScrambleKey),
+                        properties.getServer().getClients().values().stream().map(ServerProperties.Caller::getToken))
+                .flatMap(each -> each)
+                .filter(StringUtils::hasLength)
                 .toList();
-        return data -> Key.letters(data.getKey()).endsWith("scramblekey")
-                        || keys.stream().anyMatch(String.valueOf(data.getValue())::contains)
+        return data -> Key.letters(data.getKey()).matches(".*scramblekey|numerator.*token")
+                        || secrets.stream().anyMatch(String.valueOf(data.getValue())::contains)
                 ? data.withSanitizedValue()
                 : data;
     }

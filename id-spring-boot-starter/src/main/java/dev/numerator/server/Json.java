@@ -1,7 +1,14 @@
 package dev.numerator.server;
 
 import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpInputMessage;
+import org.springframework.http.HttpStatus;
+import org.springframework.util.StringUtils;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.ObjectProvider;
@@ -12,7 +19,7 @@ import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 
 /**
- * Writes a body with the application's JSON converter. It skips content negotiation and response advice, so an
+ * Reads and writes bodies with the application's JSON converter. It skips content negotiation and response advice, so an
  * application that wraps its own answers or prefers XML does not change ours.
  */
 final class Json {
@@ -30,6 +37,34 @@ final class Json {
                 .filter(each -> each.canWrite(Map.class, MediaType.APPLICATION_JSON))
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException("The id server needs a JSON library, such as Jackson."));
+    }
+
+    /** The request's body, which must be a JSON object; empty if there is none. */
+    Map<?, ?> read(HttpServletRequest request) throws IOException {
+        PushbackInputStream body = new PushbackInputStream(request.getInputStream());
+        int first = body.read();
+        if (first < 0 && request.getContentLengthLong() <= 0) {
+            return Map.of();
+        }
+        if (first < 0 || !StringUtils.startsWithIgnoreCase(request.getContentType(), MediaType.APPLICATION_JSON_VALUE)) {
+            throw new Refusal(HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Send the body as application/json.");
+        }
+        body.unread(first);
+        Object read = converter.get().read(Map.class, new HttpInputMessage() {
+            @Override
+            public InputStream getBody() {
+                return body;
+            }
+
+            @Override
+            public HttpHeaders getHeaders() {
+                return new HttpHeaders();
+            }
+        });
+        if (read instanceof Map<?, ?> members) {
+            return members;
+        }
+        throw new Refusal(HttpStatus.BAD_REQUEST, "The body must be a JSON object.");
     }
 
     void write(Object body, MediaType type, HttpServletResponse response) throws IOException {

@@ -2,6 +2,7 @@ package dev.numerator.server;
 
 import dev.numerator.SequenceCatalog;
 import dev.numerator.SequenceConfigurationException;
+import dev.numerator.SequenceGenerator;
 import dev.numerator.autoconfigure.NumeratorAutoConfiguration;
 import dev.numerator.autoconfigure.NumeratorProperties;
 import org.springframework.beans.factory.ObjectProvider;
@@ -9,6 +10,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.security.config.annotation.web.configuration.WebSecurityCustomizer;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
@@ -18,7 +20,9 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 @ConditionalOnServer
 public final class NumeratorServerAutoConfiguration {
 
+    /** Never lazy, so that a bad client stops start-up. */
     @Bean
+    @Lazy(false)
     Clients numeratorClients(
             NumeratorProperties properties, SequenceCatalog catalog, ObjectProvider<OtherRoutes> others) {
         Clients clients = new Clients(properties.getServer().getClients(), catalog);
@@ -53,6 +57,16 @@ public final class NumeratorServerAutoConfiguration {
     @Bean
     AccessFilter numeratorAccessFilter(ServerPaths paths, Clients clients, SequenceCatalog catalog, Problems problems) {
         return new AccessFilter(paths, clients, catalog, problems);
+    }
+
+    @Bean
+    NextController numeratorNextController(SequenceGenerator generator, SequenceCatalog catalog, Json json) {
+        return new NextController(generator, catalog, json);
+    }
+
+    @Bean
+    OpenApiController numeratorOpenApiController() {
+        return new OpenApiController();
     }
 
     /** Not a filter chain of our own: any such bean switches off the default chain that guards the application. */

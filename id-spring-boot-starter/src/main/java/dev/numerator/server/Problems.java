@@ -21,6 +21,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.web.ErrorResponse;
+import org.springframework.web.multipart.MultipartException;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.util.DisconnectedClientHelper;
@@ -92,7 +93,7 @@ final class Problems implements HandlerExceptionResolver, Ordered {
                     ? "There is no such route."
                     : error.getBody().getDetail();
             return new Refusal(error.getStatusCode(), Objects.requireNonNullElse(detail, "The request was refused."));
-        } else if (failure instanceof HttpMessageNotReadableException) {
+        } else if (failure instanceof HttpMessageNotReadableException || failure instanceof MultipartException) {
             return new Refusal(HttpStatus.BAD_REQUEST, "The body is not the JSON object that this route takes.");
         } else if (failure instanceof TypeMismatchException mismatch) {
             return new Refusal(HttpStatus.BAD_REQUEST, "The value of " + mismatch.getPropertyName() + " is not valid.");

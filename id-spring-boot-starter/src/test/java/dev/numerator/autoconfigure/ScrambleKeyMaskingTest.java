@@ -25,12 +25,14 @@ class ScrambleKeyMaskingTest {
                         .addLast(TypedConfiguration.yaml("numerator.sequences.v.scrambleKey: hunter2-overridden")))
                 .withPropertyValues(
                         "VOUCHER=hunter2-hunter2-hunter2",
+                        "BILLING=hunter2-billing",
+                        "numerator.server.clients.billing.token=${BILLING}",
                         "numerator.sequences.v.pattern=V{seq:8}",
                         "numerator.sequences.v.scramble-key=${VOUCHER}")
                 .run(context -> {
                     List<SanitizingFunction> masks = List.of(context.getBean(SanitizingFunction.class));
                     String env = new EnvironmentEndpoint(context.getEnvironment(), masks, Show.ALWAYS)
-                            .environment("(?i)numerator.*|voucher").getPropertySources().stream()
+                            .environment("(?i)numerator.*|voucher|billing").getPropertySources().stream()
                                     .flatMap(source -> source.getProperties().values().stream())
                                     .map(property -> String.valueOf(property.getValue()))
                                     .collect(Collectors.joining(" "));

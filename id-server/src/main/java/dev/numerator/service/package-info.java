@@ -1,0 +1,5 @@
+/** The stand-alone id service. */
+@NullMarked
+package dev.numerator.service;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,241 @@
+package dev.numerator.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.jayway.jsonpath.JsonPath;
+import dev.numerator.SequenceGenerator;
+import dev.numerator.server.ApiServer.Answer;
+import java.io.ByteArrayInputStream;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+
+class NextHttpTest {
+
+    private static final String SEQUENCES = "/numerator/v1/sequences/";
+
+    private static final ApiServer server = new ApiServer(
+            List.of(),
+            "numerator.timeout=1s",
+            "numerator.server.clients.billing.sequences=plain,many,big,shop.order.json,订单,invoice,ticket,receipt,event,lost",
+            "numerator.server.clients.other.token=other-s3cret",
+            "numerator.server.clients.other.sequences=theirs",
+            "numerator.sequences.big.start=9007199254740993",
+            "numerator.sequences.invoice.pattern=INV-{tenant}-{date:yyyy}-{seq:4}",
+            "numerator.sequences.ticket.pattern=T{seq:1}",
+            "numerator.sequences.receipt.type=gapless",
+            "numerator.sequences.event.type=snowflake");
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "shop.order.json", "%E8%AE%A2%E5%8D%95"})
+    void issuesNumbersOfUndeclaredNames(String name) throws Exception {
+        Answer answer = server.post(name + "/next?count=2", "");
+        assertThat(answer.response().body()).isEqualTo("{\"values\":[\"1\",\"2\"]}");
+        assertThat(answer.header("Content-Type")).startsWith("application/json");
+        assertThat(server.post(name + "/next", "{}").values()).containsExactly("3");
+    }
+
+    @Test
+    void sendsLargeIdsAsStrings() throws Exception {
+        assertThat(server.post("big/next", "").response().body()).isEqualTo("{\"values\":[\"9007199254740993\"]}");
+        assertThat(server.post("event/next?count=50", "").values()).hasSize(50).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void servesTheLargestCount() throws Exception {
+        assertThat(server.post("many/next?count=100000", "").values())
+                .hasSize(100_000)
+                .endsWith("100000");
+    }
+
+    @Test
+    void takesVariablesAndDate() throws Exception {
+        assertThat(server.post("invoice/next?count=2", invoice("华东")).values())
+                .containsExactly("INV-华东-2020-0001", "INV-华东-2020-0002");
+        assertThat(server.post("invoice/next", "{'variables':{'tenant':42},'date':'2020-01-01'}")
+                        .values())
+                .containsExactly("INV-42-2020-0001");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            many/next?count=0               | ""                                      | 400 | from 1 to 100000
+            many/next?count=100001          | ""                                      | 400 | from 1 to 100000
+            many/next?count=99999999999     | ""                                      | 400 | from 1 to 100000
+            many/next?count=1&count=2       | ""                                      | 400 | one whole number
+            many/next?date=2020-01-01       | ""                                      | 400 | only parameter
+            many/next                       | {'date':'2020-01-01'}                   | 400 | shows a date
+            many/next                       | {'variables':{'a':'b'}}                 | 400 | no variable {a}
+            many/next                       | {'dat':'2020-01-01'}                    | 400 | only members
+            many/next                       | {                                       | 400 | JSON object
+            many/next                       | [1]                                     | 400 | JSON object
+            many/next                       | null                                    | 400 | JSON object
+            invoice/next                    | ""                                      | 400 | [tenant]
+            invoice/next                    | {'variables':{'tenant':' '}}            | 400 | blank
+            invoice/next                    | {'variables':{'tenant':1.0}}            | 400 | a string
+            invoice/next | {'variables':{'tenant':'a'},'date':'2021-02-29'}           | 400 | day of the calendar
+            theirs/next?count=0             | {                                       | 403 | list
+            Plain/next                      | ""                                      | 403 | list
+            receipt/next                    | ""                                      | 409 | gapless
+            plain/nothing                   | ""                                      | 404 | no such route
+            """)
+    void refusesByName(String path, String body, int status, String detail) throws Exception {
+        assertProblem(server.post(path, body), status, detail);
+        assertThat(server.database.jdbc().queryForList("SELECT name FROM numerator_sequence", String.class))
+                .doesNotContain("theirs", "Plain");
+    }
+
+    @Test
+    void refusesOtherMethodsAndMediaTypes() throws Exception {
+        Answer get = server.send(server.billing(SEQUENCES + "many/next"));
+        assertProblem(get, 405, "GET");
+        assertThat(get.header("Allow")).isEqualTo("POST");
+        assertProblem(
+                server.send(server.billing(SEQUENCES + "many/next")
+                        .header("Content-Type", "application/x-www-form-urlencoded")
+                        .POST(BodyPublishers.ofString("count=5"))),
+                415,
+                "application/json");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "Bearer", "Bearer billing-s3cre", "Bearer billing-s3cret1", "Basic billing-s3cret"})
+    void asksForTheTokenFirst(String authorization) throws Exception {
+        for (String path : List.of("sequences/many/next?count=0", "openapi.json", "nothing")) {
+            var request = server.anonymous("/numerator/v1/" + path);
+            Answer answer =
+                    server.send(authorization.isEmpty() ? request : request.header("Authorization", authorization));
+            assertProblem(answer, 401, "Bearer");
+            assertThat(answer.header("WWW-Authenticate")).startsWith("Bearer");
+        }
+    }
+
+    @Test
+    void boundsBodiesWithAndWithoutALength() throws Exception {
+        String full = invoice("chunk") + " ".repeat(65_536 - invoice("chunk").length());
+        assertThat(server.post("invoice/next", full).values()).containsExactly("INV-chunk-2020-0001");
+        assertThat(chunked(full).values()).containsExactly("INV-chunk-2020-0002");
+        assertProblem(server.post("invoice/next", full + " "), 413, "65536");
+        assertProblem(chunked(full + " "), 413, "65536");
+    }
+
+    @Test
+    void limitsABatchToOnePercentOfItsOwnCounter() throws Exception {
+        assertProblem(server.post("invoice/next?count=100", invoice("fresh")), 400, "99 at most");
+        assertThat(server.post("invoice/next?count=99", invoice("fresh")).values())
+                .startsWith("INV-fresh-2020-0001");
+
+        // Another node draws, both from a counter that this one knows and from one that it does not.
+        SequenceGenerator other = server.database
+                .start("numerator.sequences.invoice.pattern=INV-{tenant}-{date:yyyy}-{seq:4}")
+                .generator();
+        for (String tenant : List.of("fresh", "cold")) {
+            other.sequence("invoice")
+                    .with("tenant", tenant)
+                    .on(LocalDate.of(2020, 1, 1))
+                    .advanceTo(9_450);
+            assertProblem(server.post("invoice/next?count=50", invoice(tenant)), 400, "is 5 at most");
+        }
+        assertThat(server.post("invoice/next?count=5", invoice("cold")).values())
+                .startsWith("INV-cold-2020-9451");
+    }
+
+    @Test
+    void issuesTheLastValuesOneByOne() throws Exception {
+        assertProblem(server.post("ticket/next?count=2", ""), 400, "is 1 at most");
+        for (int i = 1; i <= 9; i++) {
+            assertThat(server.post("ticket/next", "").values()).containsExactly("T" + i);
+        }
+        assertProblem(server.post("ticket/next", ""), 409, "exhausted");
+    }
+
+    @Test
+    void tellsNothingAboutAFailingDatabase() throws Exception {
+        server.database.jdbc().execute("ALTER TABLE numerator_sequence RENAME TO away");
+        try {
+            Answer answer = server.post("lost/next", "");
+            assertProblem(answer, 503, "try again");
+            assertThat(answer.response().body()).doesNotContainIgnoringCase("numerator_sequence");
+        } finally {
+            server.database.jdbc().execute("ALTER TABLE away RENAME TO numerator_sequence");
+        }
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void logsEachCallWithNoTokenAndNoForgedLine(CapturedOutput output) throws Exception {
+        server.post("event/next?count=7", "");
+        server.post("a%0Ab%22/next", "");
+        server.send(server.anonymous(SEQUENCES + "event/next").header("Authorization", "Bearer wrong-s3cret"));
+        await().untilAsserted(() -> assertThat(output.getAll())
+                .containsPattern("client=\"billing\" sequence=\"event\" count=7 status=200 micros=\\d+")
+                .contains("sequence=\"a\\" + "u000ab\\\"\" count=0 status=403")
+                .contains("client=- sequence=- count=0 status=401")
+                .doesNotContain("s3cret"));
+    }
+
+    @Test
+    void describesExactlyItsRoutes() throws Exception {
+        String description = server.send(server.billing("/numerator/v1/openapi.json"))
+                .response()
+                .body();
+        Map<String, Map<String, Object>> paths = JsonPath.read(description, "paths");
+        List<String> described = paths.entrySet().stream()
+                .flatMap(path -> path.getValue().keySet().stream()
+                        .map(method -> method.toUpperCase(Locale.ROOT) + " " + path.getKey()))
+                .toList();
+        List<String> served = server
+                .context
+                .getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
+                .getHandlerMethods()
+                .keySet()
+                .stream()
+                .flatMap(route -> route.getPatternValues().stream()
+                        .filter(path -> path.startsWith(ServerPaths.API))
+                        .flatMap(path ->
+                                route.getMethodsCondition().getMethods().stream().map(method -> method + " " + path)))
+                .toList();
+        assertThat(described).containsExactlyInAnyOrderElementsOf(served);
+        assertThat(JsonPath.<List<String>>read(description, "$..['$ref']"))
+                .isNotEmpty()
+                .allSatisfy(reference -> assertThat(JsonPath.<Object>read(
+                                description, reference.substring(2).replace('/', '.')))
+                        .isNotNull());
+    }
+
+    private static String invoice(String tenant) {
+        return "{\"variables\":{\"tenant\":\"" + tenant + "\"},\"date\":\"2020-05-06\"}";
+    }
+
+    private static Answer chunked(String body) throws Exception {
+        return server.send(server.billing(SEQUENCES + "invoice/next")
+                .header("Content-Type", "application/json")
+                .POST(BodyPublishers.ofInputStream(
+                        () -> new ByteArrayInputStream(body.getBytes(StandardCharsets.UTF_8)))));
+    }
+
+    private static void assertProblem(Answer answer, int status, String detail) {
+        assertThat(answer.status()).as(answer.response().body()).isEqualTo(status);
+        assertThat(answer.header("Content-Type")).startsWith("application/problem+json");
+        assertThat(answer.at("status")).isEqualTo(status);
+        assertThat(answer.at("detail")).asString().contains(detail);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.numerator.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.numerator.autoconfigure.NumeratorAutoConfiguration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+
+class ServerStartupTest {
+
+    private final WebApplicationContextRunner off = new WebApplicationContextRunner()
+            .withConfiguration(AutoConfigurations.of(
+                    DataSourceAutoConfiguration.class,
+                    NumeratorAutoConfiguration.class,
+                    NumeratorServerAutoConfiguration.class));
+    private final WebApplicationContextRunner on = off.withPropertyValues("numerator.server.enabled=yes");
+
+    @Test
+    void isOffByDefault() {
+        off.run(context -> assertThat(context).doesNotHaveBean(NextController.class));
+    }
+
+    @Test
+    void needsCallers() {
+        on.run(context -> assertThat(context).getFailure().hasMessageContaining("numerator.server.clients: is empty"));
+        on.withBean(OtherRoutes.class, () -> new OtherRoutes(List.of("/open/"), true))
+                .run(context -> assertThat(context).hasSingleBean(NextController.class));
+    }
+
+    @Test
+    void needsSpringMvc() {
+        on.withClassLoader(new FilteredClassLoader("org.springframework.web.servlet"))
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("needs Spring MVC"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'',id,b.token: is not set",
+        "${s3cret_unset},id,b.token: holds a placeholder",
+        "s3cret one,id,b.token: cannot be sent",
+        "s3cret-a,id,is also the token of",
+        "s3cret-b,'',b.sequences: is empty",
+        "s3cret-b,order-*,takes no wildcard"
+    })
+    void refusesABadClientWithoutShowingItsToken(String token, String sequences, String problem) {
+        on.withPropertyValues(
+                        "numerator.server.clients.a.token=s3cret-a",
+                        "numerator.server.clients.a.sequences=id",
+                        "numerator.server.clients.b.token=" + token,
+                        "numerator.server.clients.b.sequences=" + sequences)
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasMessageContaining(problem)
+                        .hasMessageNotContaining("s3cret"));
+    }
+}
