@@ -2,7 +2,7 @@ package dev.numerator;
 
 import java.time.LocalDateTime;
 
-/** Checks for a service that draws on behalf of others. They use up no number, and pass any handle but a Numerator's. */
+/** Checks for a service that draws on behalf of others. They use up no number, and check only a {@link Numerator}'s handles. */
 public final class Batches {
 
     private static final int SHARE = 100;

@@ -18,7 +18,8 @@ final class ScrambleKeyMasking {
     SanitizingFunction numeratorScrambleKeyMask(NumeratorProperties properties) {
         List<String> secrets = Stream.of(
                         properties.getSequences().values().stream().map(SequenceProperties::getScrambleKey),
-                        properties.getServer().getClients().values().stream().map(ServerProperties.Caller::getToken))
+                        properties.getServer().getClients().values().stream().map(ServerProperties.Caller::getToken),
+Stream.ofNullable(properties.getClient().getToken()))
                 .flatMap(each -> each)
                 .filter(StringUtils::hasLength)
                 .toList();

@@ -152,8 +152,9 @@ class NextHttpTest {
                     .with("tenant", tenant)
                     .on(LocalDate.of(2020, 1, 1))
                     .advanceTo(9_450);
-            assertProblem(server.post("invoice/next?count=50", invoice(tenant)), 400, "is 5 at most");
+            assertProblem(server.post("invoice/next?count=99", invoice(tenant)), 400, "1% of");
         }
+        assertProblem(server.post("invoice/next?count=6", invoice("cold")), 400, "is 5 at most");
         assertThat(server.post("invoice/next?count=5", invoice("cold")).values())
                 .startsWith("INV-cold-2020-9451");
     }
