@@ -19,7 +19,7 @@ final class ScrambleKeyMasking {
         List<String> secrets = Stream.of(
                         properties.getSequences().values().stream().map(SequenceProperties::getScrambleKey),
                         properties.getServer().getClients().values().stream().map(ServerProperties.Caller::getToken),
-Stream.ofNullable(properties.getClient().getToken()))
+                        Stream.ofNullable(properties.getClient().getToken()))
                 .flatMap(each -> each)
                 .filter(StringUtils::hasLength)
                 .toList();

@@ -83,7 +83,11 @@ final class Clients {
                 catalog.type(name);
             } catch (SequenceException e) {
                 throw new SequenceConfigurationException(
-                        null, property, name, "is not a sequence name", String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
+                        null,
+                        property,
+                        name,
+                        "is not a sequence name",
+                        String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
             }
         }
         return Set.copyOf(names);

@@ -128,7 +128,10 @@ final class NextController {
 
     /** A fraction has several spellings, and each would be another counter. */
     private static String text(@Nullable Object value) {
-        if (value instanceof String || value instanceof Integer || value instanceof Long || value instanceof BigInteger) {
+        if (value instanceof String
+                || value instanceof Integer
+                || value instanceof Long
+                || value instanceof BigInteger) {
             return value.toString();
         }
         throw bad("The value of a variable must be a string or a whole number.");

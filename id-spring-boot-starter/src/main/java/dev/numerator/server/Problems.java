@@ -83,7 +83,8 @@ final class Problems implements HandlerExceptionResolver, Ordered {
             // The outage itself is logged once, where it is noticed.
             log.debug("No value could be had in time.", failure);
             response.setHeader(HttpHeaders.RETRY_AFTER, "1");
-            return new Refusal(HttpStatus.SERVICE_UNAVAILABLE, "No value could be had in time. It is safe to try again.")
+            return new Refusal(
+                            HttpStatus.SERVICE_UNAVAILABLE, "No value could be had in time. It is safe to try again.")
                     .with("code", "unavailable");
         } else if (failure instanceof SequenceException refused) {
             return conflict(refused);

@@ -19,7 +19,12 @@ class BesideSpringSecurityTest {
 
     @Test
     void passesByTheApplicationsOwnChainUnderAnyPrefix() throws Exception {
-        check(List.of(DenyAll.class), "/shop/mvc", 403, "server.servlet.context-path=/shop", "spring.mvc.servlet.path=/mvc");
+        check(
+                List.of(DenyAll.class),
+                "/shop/mvc",
+                403,
+                "server.servlet.context-path=/shop",
+                "spring.mvc.servlet.path=/mvc");
     }
 
     private static void check(List<Class<?>> chains, String root, int refused, String... more) throws Exception {

@@ -211,8 +211,8 @@ class NextHttpTest {
                 .stream()
                 .flatMap(route -> route.getPatternValues().stream()
                         .filter(path -> path.startsWith(ServerPaths.API))
-                        .flatMap(path ->
-                                route.getMethodsCondition().getMethods().stream().map(method -> method + " " + path)))
+                        .flatMap(path -> route.getMethodsCondition().getMethods().stream()
+                                .map(method -> method + " " + path)))
                 .toList();
         assertThat(described).containsExactlyInAnyOrderElementsOf(served);
         assertThat(JsonPath.<List<String>>read(description, "$..['$ref']"))
