@@ -21,6 +21,12 @@ import dev.numerator.testing.Engine;
 import dev.numerator.testing.FaultProxy;
 import dev.numerator.testing.Node;
 import dev.numerator.testing.TestDatabase;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -40,7 +46,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -58,7 +63,7 @@ class ClientTest {
             database.properties(),
             "server.servlet.context-path=/ids",
             "numerator.server.clients.shop.sequences=plain,eu/订单 no,invoice,fiscal,voucher,event,batch,small,import,"
-                    + "stored,declared,narrow,books,receipt,frozen,lost,restored,replaced,guarded,big,leased,bare",
+                    + "stored,declared,narrow,books,receipt,frozen,lost,restored,replaced,guarded,big,leased,bare,alone",
             "numerator.sequences.declared.pattern=D-{seq:6}",
             "numerator.sequences.narrow.pattern=N-{seq:2}",
             "numerator.sequences.books.type=gapless");
@@ -106,16 +111,41 @@ class ClientTest {
     }
 
     @Test
-    void needsNoWebStackOrJsonAndEndsItsThreads() {
+    void takesAListOfUrlsAndEndsItsThreads() {
         new ApplicationContextRunner()
-                .withClassLoader(new FilteredClassLoader(
-                        "org.springframework.web", "jakarta.servlet", "tools.jackson", "com.fasterxml"))
                 .withConfiguration(AutoConfigurations.of(Apps.Client.class))
                 .withPropertyValues("numerator.client.urls[0]=" + URL, "numerator.client.token=" + Apps.TOKEN)
                 .run(context -> assertThat(context.getBean(SequenceGenerator.class).nextLong("bare"))
                         .isEqualTo(1));
         await().until(() -> Thread.getAllStackTraces().keySet().stream()
                 .noneMatch(thread -> thread.getName().startsWith("numerator-client-")));
+    }
+
+    @Test
+    void runsWithNoWebStackJsonOrDriver(@TempDir Path directory) throws Exception {
+        String needed = "(classes|test-classes|id-core.*|(spring-(core|beans|context|aop|expression|jdbc|tx|boot"
+                + "|boot-autoconfigure)|commons-logging|micrometer-(observation|commons)|caffeine|HikariCP|slf4j-api)-\\d.*)";
+        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> new File(entry).getName().matches(needed + "|spring-jcl.*"))
+                .collect(Collectors.joining(File.pathSeparator));
+        Path log = directory.resolve("log");
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        classPath,
+                        BareClient.class.getName(),
+                        "--numerator.client.urls=" + URL,
+                        "--numerator.client.token=" + Apps.TOKEN)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        try {
+            assertThat(process.waitFor(1, TimeUnit.MINUTES)).isTrue();
+            assertThat(log).content().contains("Drew 0001").doesNotContain(Apps.TOKEN);
+        } finally {
+            process.destroyForcibly();
+        }
     }
 
     @Test
@@ -284,6 +314,33 @@ class ClientTest {
         assertThat(answer.statusCode()).isEqualTo(409);
         assertThat(answer.body()).contains("suspended");
         assertThat(highWater("replaced")).isEqualTo(-1);
+    }
+
+    @Test
+    void valuesRiseIntoADatabaseThatLagsByAlmostTheWholeWidth() {
+        try (TestDatabase even = new TestDatabase(Engine.H2);
+                TestDatabase odd = new TestDatabase(Engine.H2);
+                Node several = Apps.server(
+                        even.properties(),
+                        "numerator.server.clients.shop.sequences=late",
+                        "numerator.databases[0].url=" + even.url(),
+                        "numerator.databases[0].username=" + even.user(),
+                        "numerator.databases[0].password=" + even.password(),
+                        "numerator.databases[1].url=" + odd.url(),
+                        "numerator.databases[1].username=" + odd.user(),
+                        "numerator.databases[1].password=" + odd.password());
+                Node client = Apps.client(Apps.url(Apps.port(several)), "numerator.sequences.late.pattern={seq:6}")) {
+            Sequence ids = client.generator().sequence("late");
+            TestDatabase inUse = ids.nextLong() % 2 == 0 ? even : odd;
+            inUse.jdbc().update("UPDATE numerator_sequence SET high_water = 990000 WHERE name = 'late'");
+            long last = ids.nextLongs(500)[499];
+            assertThat(last).isGreaterThan(990_000);
+            inUse.jdbc().execute("SHUTDOWN");
+            long[] next = ids.nextLongs(500);
+            assertThat(next).isSorted();
+            assertThat(next[0]).isGreaterThan(last);
+            assertThat(next[499] % 2).isNotEqualTo(last % 2);
+        }
     }
 
     @Test
