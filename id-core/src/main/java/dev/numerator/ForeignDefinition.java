@@ -78,7 +78,8 @@ public final class ForeignDefinition implements Definition {
             String source = own.type == SequenceType.SNOWFLAKE
                     ? RecordedDefinition.SNOWFLAKE + own.layout().text()
                     : SEGMENT;
-            definition.checkAgainst(List.of(new RecordedDefinition(name, source, List.of(), own.format.notation()).text()));
+            definition.checkAgainst(
+                    List.of(new RecordedDefinition(name, source, List.of(), own.format.notation()).text()));
         }
         return definition;
     }
@@ -117,14 +118,17 @@ public final class ForeignDefinition implements Definition {
         require(recorded.source().equals(SEGMENT), "ranges");
         if (key.scope().length() > CounterKey.MAX_SCOPE || !fits(format, key)) {
             throw new SequenceException(
-                    name(), "scope and period do not fit the pattern " + format.notation().pattern() + ".");
+                    name(),
+                    "scope and period do not fit the pattern "
+                            + format.notation().pattern() + ".");
         }
         List<String> values = RecordedFormat.values(format, key.scope()).orElseThrow();
         for (int i = 0; i < values.size(); i++) {
             format.checkValue(i, Inputs.value(name(), format.variables().get(i), values.get(i)));
         }
         return own.declared && own.type == SequenceType.SEGMENT && fits(own.format, key)
-                ? new Bounds(own.sizing.start(), Math.min(format.max(), own.sizing.max()), own.sizing.max() < format.max())
+                ? new Bounds(
+                        own.sizing.start(), Math.min(format.max(), own.sizing.max()), own.sizing.max() < format.max())
                 : new Bounds(0, format.max(), false);
     }
 

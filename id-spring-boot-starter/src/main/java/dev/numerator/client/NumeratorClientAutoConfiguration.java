@@ -27,7 +27,8 @@ public final class NumeratorClientAutoConfiguration {
     @Bean
     Servers numeratorClientServers(
             NumeratorProperties properties, @NumeratorDataSource ObjectProvider<DataSource> marked) {
-        return new Servers(new ClientSettings(properties, marked.stream().findAny().isPresent()), properties.getTimeout());
+        return new Servers(
+                new ClientSettings(properties, marked.stream().findAny().isPresent()), properties.getTimeout());
     }
 
     @Bean
@@ -42,7 +43,8 @@ public final class NumeratorClientAutoConfiguration {
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
             Binder binder = Binder.get(context.getEnvironment());
             return Stream.of(ClientSettings.URLS, ClientSettings.URLS + "[0]", ClientSettings.TOKEN)
-                    .anyMatch(key -> StringUtils.hasText(binder.bind(key, String.class).orElse("")));
+                    .anyMatch(key ->
+                            StringUtils.hasText(binder.bind(key, String.class).orElse("")));
         }
     }
 }

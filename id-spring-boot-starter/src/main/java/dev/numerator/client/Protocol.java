@@ -47,7 +47,8 @@ public final class Protocol {
         }
         String message = Objects.requireNonNullElse(refusal.getMessage(), "");
         String prefix = "Sequence '" + refusal.getSequenceName() + "': ";
-        Form form = new Form().with("problem", cut(message.substring(message.startsWith(prefix) ? prefix.length() : 0)));
+        Form form =
+                new Form().with("problem", cut(message.substring(message.startsWith(prefix) ? prefix.length() : 0)));
         if (refusal instanceof SequenceSuspendedException suspended) {
             return form.with("kind", "suspended")
                     .with("through", suspended.getHighestReserved())

@@ -148,7 +148,8 @@ final class ClientController {
     }
 
     private static ClientLeases.Claim claim(ClientExchange call) {
-        return new ClientLeases.Claim(call.text("name"), (int) call.number("worker", 0, LAST_WORKER), call.text("holder"));
+        return new ClientLeases.Claim(
+                call.text("name"), (int) call.number("worker", 0, LAST_WORKER), call.text("holder"));
     }
 
     private static long millis(ClientExchange call) {

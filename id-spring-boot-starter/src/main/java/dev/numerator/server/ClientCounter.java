@@ -158,7 +158,8 @@ final class ClientCounter {
         return new Refusal(
                         HttpStatus.CONFLICT,
                         what + ": " + value + " would pass over more than 90% of what the counter has left; a client"
-                                + " may go up to " + limit + ". Declare the start or advance the counter on the server.")
+                                + " may go up to " + limit
+                                + ". Declare the start or advance the counter on the server.")
                 .with("code", "too-far");
     }
 }

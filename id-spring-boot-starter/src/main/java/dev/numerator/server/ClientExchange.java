@@ -27,14 +27,18 @@ final class ClientExchange {
     private final StoreFailures failures;
     private final Form form;
 
-    ClientExchange(HttpServletRequest request, HttpServletResponse response, StoreFailures failures) throws IOException {
+    ClientExchange(HttpServletRequest request, HttpServletResponse response, StoreFailures failures)
+            throws IOException {
         this.request = request;
         this.response = response;
         this.failures = failures;
         // A filter that asks for a parameter makes the container consume the body, which Spring then rebuilds.
         byte[] body = request.getInputStream().readAllBytes();
         String text = new String(
-                body.length > 0 ? body : new ServletServerHttpRequest(request).getBody().readAllBytes(), UTF_8);
+                body.length > 0
+                        ? body
+                        : new ServletServerHttpRequest(request).getBody().readAllBytes(),
+                UTF_8);
         this.form = checked(() -> Form.parse(text));
     }
 
@@ -90,7 +94,8 @@ final class ClientExchange {
             throw e;
         } catch (SequenceException e) {
             String prefix = "Sequence '" + e.getSequenceName() + "': ";
-            throw new Refusal(HttpStatus.BAD_REQUEST, String.valueOf(e.getMessage()).replace(prefix, ""));
+            throw new Refusal(
+                    HttpStatus.BAD_REQUEST, String.valueOf(e.getMessage()).replace(prefix, ""));
         } catch (IllegalArgumentException e) {
             throw new Refusal(HttpStatus.BAD_REQUEST, "The form is not valid: " + e.getMessage() + ".");
         }

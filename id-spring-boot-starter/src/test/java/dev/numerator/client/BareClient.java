@@ -11,7 +11,8 @@ public final class BareClient {
 
     public static void main(String[] arguments) {
         try (ConfigurableApplicationContext context = SpringApplication.run(BareClient.class, arguments)) {
-            System.out.println("Drew " + context.getBean(SequenceGenerator.class).next("alone", 4));
+            System.out.println(
+                    "Drew " + context.getBean(SequenceGenerator.class).next("alone", 4));
         }
     }
 }

@@ -22,11 +22,6 @@ import dev.numerator.testing.FaultProxy;
 import dev.numerator.testing.Node;
 import dev.numerator.testing.TestDatabase;
 import java.io.File;
-import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -34,14 +29,19 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -106,7 +106,9 @@ class ClientTest {
         assertThat(ids.sequence("event").decode(ids.nextLong("event")).worker()).isEqualTo(2);
 
         stopClients();
-        assertThat(server.generator().nextLong("plain")).as("nothing is given back").isEqualTo(101);
+        assertThat(server.generator().nextLong("plain"))
+                .as("nothing is given back")
+                .isEqualTo(101);
         assertThat(holders("event")).isEmpty();
     }
 
@@ -115,7 +117,8 @@ class ClientTest {
         new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(Apps.Client.class))
                 .withPropertyValues("numerator.client.urls[0]=" + URL, "numerator.client.token=" + Apps.TOKEN)
-                .run(context -> assertThat(context.getBean(SequenceGenerator.class).nextLong("bare"))
+                .run(context -> assertThat(
+                                context.getBean(SequenceGenerator.class).nextLong("bare"))
                         .isEqualTo(1));
         await().until(() -> Thread.getAllStackTraces().keySet().stream()
                 .noneMatch(thread -> thread.getName().startsWith("numerator-client-")));
@@ -200,7 +203,10 @@ class ClientTest {
     @Test
     void refusesADefinitionThatDisagreesWithTheStoredOne() {
         client(URL, "numerator.sequences.stored.pattern=S{seq:6}").next("stored");
-        assertThatThrownBy(() -> client(URL, "numerator.sequences.stored.pattern=S0{seq:5}", "numerator.sequences.stored.alphabet=crockford32"))
+        assertThatThrownBy(() -> client(
+                        URL,
+                        "numerator.sequences.stored.pattern=S0{seq:5}",
+                        "numerator.sequences.stored.alphabet=crockford32"))
                 .rootCause()
                 .isInstanceOfSatisfying(
                         SequenceConfigurationException.class,
@@ -256,7 +262,8 @@ class ClientTest {
         try (FaultProxy proxy = new FaultProxy(Apps.port(server))) {
             SequenceGenerator ids = client(proxy.reroute(URL));
             AtomicBoolean once = new AtomicBoolean(true);
-            proxy.cut(sent -> sent.contains("seen=") && once.getAndSet(false) ? FaultProxy.Cut.AFTER : FaultProxy.Cut.NONE);
+            proxy.cut(sent ->
+                    sent.contains("seen=") && once.getAndSet(false) ? FaultProxy.Cut.AFTER : FaultProxy.Cut.NONE);
             assertThat(ids.nextLong("lost")).isEqualTo(101);
         }
     }
@@ -310,7 +317,8 @@ class ClientTest {
 
     @Test
     void aServerThatNeverSawTheCounterLearnsOfARestoreFromTheClient() throws Exception {
-        HttpResponse<String> answer = post(Protocol.RESERVE, range("replaced", "{seq}").with("seen", 700));
+        HttpResponse<String> answer =
+                post(Protocol.RESERVE, range("replaced", "{seq}").with("seen", 700));
         assertThat(answer.statusCode()).isEqualTo(409);
         assertThat(answer.body()).contains("suspended");
         assertThat(highWater("replaced")).isEqualTo(-1);
@@ -346,9 +354,11 @@ class ClientTest {
     @Test
     void grantsAtMostAHundredthOfWhatRemains() throws Exception {
         Form greedy = range("declared", "{seq}").with("needed", 900_000).with("wanted", Protocol.MAX_RANGE);
-        assertThat(Form.parse(post(Protocol.RESERVE, greedy).body()).text("count")).isEqualTo("9999");
+        assertThat(Form.parse(post(Protocol.RESERVE, greedy).body()).text("count"))
+                .isEqualTo("9999");
         Form fast = range("big", "{seq}").with("wanted", Protocol.MAX_RANGE);
-        assertThat(Form.parse(post(Protocol.RESERVE, fast).body()).text("count")).isEqualTo("1000000000000");
+        assertThat(Form.parse(post(Protocol.RESERVE, fast).body()).text("count"))
+                .isEqualTo("1000000000000");
     }
 
     @ParameterizedTest
@@ -366,7 +376,8 @@ class ClientTest {
             name       | #workers         | 403 | list
             """)
     void refusesAFieldByName(String field, String value, int status, String detail) throws Exception {
-        HttpResponse<String> answer = post(Protocol.RESERVE, range("guarded", "{seq:6}").with(field, value));
+        HttpResponse<String> answer =
+                post(Protocol.RESERVE, range("guarded", "{seq:6}").with(field, value));
         assertThat(answer.statusCode()).isEqualTo(status);
         assertThat(answer.headers().firstValue("Content-Type").orElseThrow()).startsWith("application/problem+json");
         assertThat(answer.body()).contains(detail);
@@ -383,10 +394,13 @@ class ClientTest {
     void boundsALeaseAndLeavesItToItsHolder() throws Exception {
         long now = System.currentTimeMillis();
         Form call = Form.parse("name=leased&excluded=&millis=60000&used=-1").with("definition", SNOWFLAKE);
-        assertThat(post(Protocol.LEASE, call.with("now", now + 3_600_000)).body()).contains("clock");
-        assertThat(post(Protocol.LEASE, call.with("now", now).with("millis", 100_000_000)).body())
+        assertThat(post(Protocol.LEASE, call.with("now", now + 3_600_000)).body())
+                .contains("clock");
+        assertThat(post(Protocol.LEASE, call.with("now", now).with("millis", 100_000_000))
+                        .body())
                 .contains("millis must be");
-        Form lease = Form.parse(post(Protocol.LEASE, call.with("millis", 60_000)).body());
+        Form lease =
+                Form.parse(post(Protocol.LEASE, call.with("millis", 60_000)).body());
         String holder = lease.text("holder");
 
         call.with("worker", lease.text("worker")).with("holder", "another");
@@ -396,7 +410,8 @@ class ClientTest {
 
         call.with("holder", holder).with("now", now + 5);
         assertThat(post(Protocol.RENEW, call).body()).contains("until=" + (now + 60_005));
-        assertThat(post(Protocol.RELEASE, call.with("name", "unlisted")).statusCode()).isEqualTo(403);
+        assertThat(post(Protocol.RELEASE, call.with("name", "unlisted")).statusCode())
+                .isEqualTo(403);
         post(Protocol.RELEASE, call.with("name", "leased"));
         assertThat(holders("leased")).isEmpty();
     }
@@ -426,7 +441,10 @@ class ClientTest {
 
     private static long highWater(String name) {
         return database.jdbc()
-                .queryForObject("SELECT COALESCE(MAX(high_water), -1) FROM numerator_sequence WHERE name = ?", Long.class, name);
+                .queryForObject(
+                        "SELECT COALESCE(MAX(high_water), -1) FROM numerator_sequence WHERE name = ?",
+                        Long.class,
+                        name);
     }
 
     private static List<String> holders(String name) {
