@@ -80,7 +80,10 @@ final class Meter {
             Result<?> rate = result.getPrimaryResult();
             Result<?> bytes = requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"));
             // The last iteration also counts what closing the application allocates.
-            return new Score(rate.getScore(), rate.getStatistics().getStandardDeviation(), bytes.getStatistics().getMin());
+            return new Score(
+                    rate.getScore(),
+                    rate.getStatistics().getStandardDeviation(),
+                    bytes.getStatistics().getMin());
         } catch (RunnerException e) {
             throw new IllegalStateException(run.benchmark() + " failed; --verbose shows its output", e);
         }
