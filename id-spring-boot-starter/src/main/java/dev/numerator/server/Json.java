@@ -2,6 +2,7 @@ package dev.numerator.server;
 
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -10,10 +11,10 @@ import java.util.function.Supplier;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpInputMessage;
+import org.springframework.http.HttpOutputMessage;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageConverter;
-import org.springframework.http.server.ServletServerHttpResponse;
 import org.springframework.util.StringUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
@@ -69,6 +70,13 @@ final class Json {
     }
 
     void write(Object body, MediaType type, HttpServletResponse response) throws IOException {
-        converter.get().write(body, type, new ServletServerHttpResponse(response));
+        // Converters flush, which would make even one id a chunked answer of two packets.
+        Buffer buffer = new Buffer(new ByteArrayOutputStream(64), new HttpHeaders());
+        converter.get().write(body, type, buffer);
+        response.setContentType(type.toString());
+        response.setContentLength(buffer.getBody().size());
+        buffer.getBody().writeTo(response.getOutputStream());
     }
+
+    private record Buffer(ByteArrayOutputStream getBody, HttpHeaders getHeaders) implements HttpOutputMessage {}
 }
