@@ -26,7 +26,7 @@ final class ClientSettings {
 
     final String token;
 
-    ClientSettings(NumeratorProperties properties, boolean markedDataSource) {
+    ClientSettings(NumeratorProperties properties) {
         NumeratorProperties.Datasource own = properties.getDatasource();
         refuseBeside(
                 "numerator.datasource",
@@ -35,7 +35,6 @@ final class ClientSettings {
         refuseBeside("numerator.databases", !properties.getDatabases().isEmpty());
         refuseBeside("numerator.split", properties.isSplit());
         refuseBeside("numerator.server.enabled", properties.getServer().isEnabled());
-        refuseBeside("a @NumeratorDataSource bean", markedDataSource);
         this.urls = properties.getClient().getUrls().stream()
                 .flatMap(item -> Arrays.stream(item.split(",", -1)))
                 .filter(StringUtils::hasText)
@@ -91,7 +90,7 @@ final class ClientSettings {
         return token;
     }
 
-    private static void refuseBeside(String other, boolean present) {
+    static void refuseBeside(String other, boolean present) {
         if (present) {
             throw refuse(
                     URLS, null, "makes this application a client, which rules out " + other, "Remove one of the two");

@@ -15,6 +15,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 import org.springframework.util.StringUtils;
 
@@ -26,9 +27,14 @@ public final class NumeratorClientAutoConfiguration {
 
     @Bean
     Servers numeratorClientServers(
-            NumeratorProperties properties, @NumeratorDataSource ObjectProvider<DataSource> marked) {
-        return new Servers(
-                new ClientSettings(properties, marked.stream().findAny().isPresent()), properties.getTimeout());
+            NumeratorProperties properties,
+            @NumeratorDataSource ObjectProvider<DataSource> marked,
+            Environment environment) {
+        ClientSettings.refuseBeside(
+                "a @NumeratorDataSource bean", marked.stream().findAny().isPresent());
+        ClientSettings.refuseBeside(
+                "numerator.legacy", anySet(environment, "numerator.legacy.table", "numerator.legacy.takeover"));
+        return new Servers(new ClientSettings(properties), properties.getTimeout());
     }
 
     @Bean
@@ -41,10 +47,15 @@ public final class NumeratorClientAutoConfiguration {
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            Binder binder = Binder.get(context.getEnvironment());
-            return Stream.of(ClientSettings.URLS, ClientSettings.URLS + "[0]", ClientSettings.TOKEN)
-                    .anyMatch(key ->
-                            StringUtils.hasText(binder.bind(key, String.class).orElse("")));
+            return anySet(
+                    context.getEnvironment(), ClientSettings.URLS, ClientSettings.URLS + "[0]", ClientSettings.TOKEN);
         }
+    }
+
+    private static boolean anySet(Environment environment, String... keys) {
+        Binder binder = Binder.get(environment);
+        return Stream.of(keys)
+                .anyMatch(key ->
+                        StringUtils.hasText(binder.bind(key, String.class).orElse("")));
     }
 }
