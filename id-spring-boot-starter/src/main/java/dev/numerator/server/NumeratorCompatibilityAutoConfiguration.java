@@ -1,8 +1,85 @@
 package dev.numerator.server;
 
+import dev.numerator.LentRanges;
+import dev.numerator.SequenceCatalog;
+import dev.numerator.SequenceConfigurationException;
+import dev.numerator.SequenceGenerator;
+import dev.numerator.autoconfigure.NumeratorAutoConfiguration;
+import dev.numerator.autoconfigure.NumeratorProperties;
+import dev.numerator.jdbc.LegacyTables;
+import dev.numerator.store.RangeStore;
+import java.time.Clock;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.util.function.SingletonSupplier;
 
-/** The routes of tinyid and Leaf. */
-@AutoConfiguration
+/** The routes of tinyid and Leaf. The beans of routes that are off are null. */
+@AutoConfiguration(after = NumeratorAutoConfiguration.class)
 @ConditionalOnServer
-public final class NumeratorCompatibilityAutoConfiguration {}
+public final class NumeratorCompatibilityAutoConfiguration {
+
+    private static final int MAX_SEGMENT_SIZE = 1_000_000;
+
+    @Bean
+    @Nullable
+    TinyidRoutes numeratorTinyidRoutes(
+            NumeratorProperties properties,
+            SequenceGenerator generator,
+            SequenceCatalog catalog,
+            ObjectProvider<RangeStore> store,
+            ObjectProvider<LegacyTables> legacyTables,
+            ObjectProvider<Clients> clients) {
+        if (!properties.getServer().getTinyid().isEnabled()) {
+            return null;
+        }
+        int size = properties.getServer().getTinyid().getSegmentSize();
+        if (size < 1 || size > MAX_SEGMENT_SIZE) {
+            throw new SequenceConfigurationException(
+                    null,
+                    "numerator.server.tinyid.segment-size",
+                    size,
+                    "is out of range",
+                    "Use a value from 1 to " + MAX_SEGMENT_SIZE);
+        }
+        LegacyTables legacy = legacyTables.getIfAvailable();
+        LentRanges ranges = new LentRanges(
+                generator,
+                store.getObject(),
+                properties.getTimeout(),
+                name -> legacy != null && legacy.step(name).isPresent(),
+                size);
+        TinyidTokens tokens = legacy != null && legacy.hasTinyidTokens()
+                ? new TinyidTokens(legacy::tinyidTokens, TinyidTokens.RELOAD)
+                : null;
+        // The clients come later, since they ask whether these routes have callers of their own.
+        return new TinyidRoutes(generator, catalog, ranges, SingletonSupplier.of(clients::getObject)::obtain, tokens);
+    }
+
+    @Bean
+    @Nullable
+    LeafRoutes numeratorLeafRoutes(
+            NumeratorProperties properties,
+            SequenceGenerator generator,
+            SequenceCatalog catalog,
+            ObjectProvider<Clock> clock) {
+        List<String> names = properties.getServer().getLeaf().getSequences();
+        return names.isEmpty() ? null : new LeafRoutes(names, generator, catalog, clock.getIfUnique(Clock::systemUTC));
+    }
+
+    @Bean
+    OtherRoutes numeratorCompatiblePaths(ObjectProvider<CompatibleRoutes> routes) {
+        List<OtherRoutes> all =
+                routes.stream().map(CompatibleRoutes::declaration).toList();
+        return new OtherRoutes(
+                all.stream().flatMap(each -> each.paths().stream()).toList(),
+                all.stream().anyMatch(OtherRoutes::ownCallers));
+    }
+
+    @Bean
+    CompatibleRoutesFilter numeratorCompatibleRoutesFilter(ObjectProvider<CompatibleRoutes> routes) {
+        return new CompatibleRoutesFilter(routes.stream().toList());
+    }
+}

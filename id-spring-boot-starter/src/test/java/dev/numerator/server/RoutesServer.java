@@ -1,0 +1,95 @@
+package dev.numerator.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.numerator.SequenceGenerator;
+import dev.numerator.testing.TestDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** A server behind Spring Security's default rules, called over a bare socket so that no library adds a header. */
+final class RoutesServer implements AutoCloseable {
+
+    private static final String OLD_JDK_ACCEPT = "Accept: text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2";
+
+    static final String FORM = "Content-Type: application/x-www-form-urlencoded";
+
+    record Reply(int status, String head, String body) {}
+
+    @EnableAutoConfiguration
+    static class Application {}
+
+    private final ConfigurableApplicationContext context;
+
+    RoutesServer(TestDatabase database, String... properties) {
+        context = new SpringApplicationBuilder(Application.class)
+                .properties(database.properties())
+                .properties(
+                        "server.address=127.0.0.1",
+                        "server.port=0",
+                        "server.shutdown=immediate",
+                        "spring.data.jpa.repositories.enabled=false",
+                        "spring.data.jdbc.repositories.enabled=false",
+                        "spring.flyway.enabled=false",
+                        "spring.liquibase.enabled=false",
+                        "numerator.server.enabled=true")
+                .properties(properties)
+                .run(
+                        "--spring.main.web-application-type=servlet",
+                        "--spring.autoconfigure.exclude=org.mybatis.spring.boot.autoconfigure.MybatisAutoConfiguration");
+    }
+
+    <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
+    SequenceGenerator generator() {
+        return bean(SequenceGenerator.class);
+    }
+
+    Reply get(String target, String... headers) {
+        return send("GET", target, "", headers);
+    }
+
+    /** The one request of tinyid's client, as Java 8 sends it. */
+    Reply askAsTinyidClient(String token, String name) {
+        return send(
+                "POST",
+                "/tinyid/id/nextSegmentIdSimple?token=" + token + "&bizType=" + name,
+                "",
+                "Cache-Control: no-cache",
+                "Pragma: no-cache",
+                "User-Agent: Java/1.8.0_151",
+                OLD_JDK_ACCEPT,
+                "Connection: keep-alive",
+                FORM);
+    }
+
+    Reply send(String method, String target, String body, String... headers) {
+        int port = context.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
+        StringBuilder request = new StringBuilder(method + " " + target + " HTTP/1.1\r\nHost: 127.0.0.1\r\n");
+        for (String header : headers) {
+            request.append(header).append("\r\n");
+        }
+        request.append("Content-Length: " + body.length() + "\r\n\r\n" + body);
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            socket.setSoTimeout(30_000);
+            socket.getOutputStream().write(request.toString().getBytes(UTF_8));
+            socket.shutdownOutput();
+            String[] reply = new String(socket.getInputStream().readAllBytes(), UTF_8).split("\r\n\r\n", 2);
+            return new Reply(Integer.parseInt(reply[0].substring(9, 12)), reply[0], reply[1]);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}
