@@ -5,6 +5,7 @@ import dev.numerator.SequenceCatalog;
 import dev.numerator.SequenceGenerator;
 import dev.numerator.jdbc.JdbcGaplessStore;
 import dev.numerator.jdbc.JdbcRowStore;
+import dev.numerator.jdbc.LegacyTables;
 import dev.numerator.store.GaplessStore;
 import dev.numerator.store.RangeStore;
 import dev.numerator.store.RowStore;
@@ -12,9 +13,11 @@ import dev.numerator.table.SeveralTables;
 import dev.numerator.table.TableStore;
 import java.time.Clock;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -75,9 +78,25 @@ public final class NumeratorAutoConfiguration {
     RangeStore numeratorRangeStore(
             NumeratorProperties properties, Optional<Databases> databases, Optional<RowStore> rows) {
         Databases several = databases.orElse(null);
-        return several != null
+        RangeStore ours = several != null
                 ? new SeveralTables(several.all(), properties.isSplit())
                 : new TableStore(rows.orElseThrow());
+        return LegacyChoice.over(ours, all(databases, rows), properties.getLegacy());
+    }
+
+    /** Null if the setting is left empty. */
+    @Bean
+    @ConditionalOnBean(name = RANGE_STORE)
+    @ConditionalOnProperty("numerator.legacy.table")
+    @ConditionalOnMissingBean
+    @Nullable
+    LegacyTables numeratorLegacyTables(
+            NumeratorProperties properties, Optional<Databases> databases, Optional<RowStore> rows) {
+        return LegacyChoice.shared(all(databases, rows), properties.getLegacy());
+    }
+
+    private static List<? extends RowStore> all(Optional<Databases> databases, Optional<RowStore> rows) {
+        return databases.isPresent() ? databases.get().all() : List.of(rows.orElseThrow());
     }
 
     @Bean(GAPLESS_STORE)
@@ -106,7 +125,11 @@ public final class NumeratorAutoConfiguration {
             RangeStore store,
             GaplessStore gapless,
             NumeratorProperties properties,
-            ObjectProvider<Clock> clock) {
+            ObjectProvider<Clock> clock,
+            ConfigurableListableBeanFactory beans) {
+        if (!beans.containsBean(RANGE_STORE)) {
+            LegacyChoice.refuseAny(properties.getLegacy());
+        }
         return Numerator.builder(store, catalog)
                 .gapless(gapless)
                 .clock(clock.getIfUnique(Clock::systemUTC))

@@ -36,6 +36,28 @@ final class JdbcRows implements Rows {
         this.sql = sql;
     }
 
+    /** Legacy tables are reached through the connection of our own table. */
+    static JdbcRows of(Rows rows) {
+        if (rows instanceof JdbcRows ours) {
+            return ours;
+        }
+        throw LegacyTable.refuse(
+                "table", null, "needs Numerator's JDBC store, not the application's RowStore", "Remove one of the two");
+    }
+
+    JdbcTemplate jdbc() {
+        return jdbc;
+    }
+
+    Statements sql() {
+        return sql;
+    }
+
+    /** The names of the rows that are suspended through this value. It reads the whole table. */
+    List<String> suspendedThrough(long value) {
+        return jdbc.query(sql.suspended, (result, index) -> result.getString(1), value);
+    }
+
     @Override
     public @Nullable Row lock(CounterKey key) {
         List<Row> rows = jdbc.query(sql.lock, (result, index) -> row(result), key.name(), key.scope(), key.period());

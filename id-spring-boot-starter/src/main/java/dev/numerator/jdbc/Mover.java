@@ -48,6 +48,9 @@ abstract class Mover {
             }
         }
         Long through = row.suspendedThrough();
+        if (Fence.isAny(through)) {
+            throw Fence.refusal(key.name());
+        }
         if (through != null && Math.max(row.highWater(), move.lift()) <= through) {
             throw new SequenceSuspendedException(
                     key.name(),

@@ -14,8 +14,10 @@ final class Statements {
     final String update;
     final String page;
     final String now;
+    final String suspended;
+    final String forUpdate;
+    final Dialect dialect;
 
-    private final Dialect dialect;
     private final String table;
     private final String select;
 
@@ -25,7 +27,9 @@ final class Statements {
         String columns = "high_water, version, suspended_through, expires_at, details, name, scope_key, period_key,"
                 + " format_version";
         this.select = "SELECT " + columns + " FROM " + table;
-        this.lock = select + KEY + dialect.forUpdate(lockSeconds);
+        this.forUpdate = dialect.forUpdate(lockSeconds);
+        this.lock = select + KEY + forUpdate;
+        this.suspended = "SELECT name FROM " + table + " WHERE suspended_through = ?";
         this.insert = "INSERT INTO " + table + " (" + columns + ") VALUES (" + marks(9) + ")" + dialect.onDuplicate;
         this.undoDuplicate = "UPDATE " + table + " SET version = version - 1" + KEY;
         this.update = "UPDATE " + table

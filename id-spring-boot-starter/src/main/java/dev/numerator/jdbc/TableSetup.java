@@ -33,12 +33,16 @@ final class TableSetup {
         this.table = table;
     }
 
-    /** The name becomes part of our SQL, unquoted, so that it means what it means in an operator's. */
     static void checkName(String table) {
+        checkName(PROPERTY, table);
+    }
+
+    /** The name becomes part of our SQL, unquoted, so that it means what it means in an operator's. */
+    static void checkName(String property, String table) {
         if (!NAME.matcher(table).matches()) {
             throw new SequenceConfigurationException(
                     null,
-                    PROPERTY,
+                    property,
                     table,
                     "is not a plain table name",
                     "Use table or schema.table, each of up to 63 ASCII letters, digits and underscores, with no digit first");
@@ -68,12 +72,16 @@ final class TableSetup {
             transaction.run(() -> jdbc.queryForList("SELECT 1 FROM " + table + " WHERE 1 = 0"));
             return true;
         } catch (DataAccessException e) {
-            if (e.getCause() instanceof SQLException cause
-                    && NO_SUCH_TABLE.contains(String.valueOf(cause.getSQLState()))) {
+            if (isMissing(e)) {
                 return false;
             }
             throw refuseAccess("cannot be read", e);
         }
+    }
+
+    static boolean isMissing(DataAccessException failure) {
+        return failure.getCause() instanceof SQLException cause
+                && NO_SUCH_TABLE.contains(String.valueOf(cause.getSQLState()));
     }
 
     private void create() {

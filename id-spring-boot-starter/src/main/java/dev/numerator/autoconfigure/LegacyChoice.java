@@ -1,0 +1,110 @@
+package dev.numerator.autoconfigure;
+
+import static dev.numerator.jdbc.LegacyTable.refuse;
+
+import dev.numerator.jdbc.FencedStore;
+import dev.numerator.jdbc.LegacyScheme;
+import dev.numerator.jdbc.LegacyTable;
+import dev.numerator.jdbc.SharedStore;
+import dev.numerator.jdbc.SharedTable;
+import dev.numerator.jdbc.Takeover;
+import dev.numerator.store.RangeStore;
+import dev.numerator.store.RowStore;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+
+/** Applies {@code numerator.legacy}: shares a table, takes one over, or neither. */
+final class LegacyChoice {
+
+    private LegacyChoice() {}
+
+    static RangeStore over(RangeStore ours, List<? extends RowStore> databases, LegacyProperties legacy) {
+        check(legacy);
+        SharedTable shared = shared(databases, legacy);
+        if (shared != null) {
+            return new SharedStore(ours, shared, legacy.getOwnNames());
+        }
+        LegacyScheme scheme = legacy.getTakeover();
+        if (scheme != null) {
+            Takeover takeover = takeover(scheme, legacy);
+            // A node that knows only some of the databases must not record a takeover.
+            ours.verify(List.of());
+            takeover.run(databases);
+        }
+        return new FencedStore(ours);
+    }
+
+    static @Nullable SharedTable shared(List<? extends RowStore> databases, LegacyProperties legacy) {
+        LegacyScheme scheme = legacy.getTable();
+        return scheme == null ? null : new SharedTable(table(scheme, legacy), databases);
+    }
+
+    /** For a node whose ranges come from an id server, or from a store of the application's. */
+    static void refuseAny(LegacyProperties legacy) {
+        check(legacy);
+        if (legacy.getTable() != null || legacy.getTakeover() != null) {
+            throw refuse(
+                    legacy.getTable() != null ? "table" : "takeover",
+                    null,
+                    "has no effect, as this node's counters come from an id server or the application's RangeStore",
+                    "Set it on the nodes that use the database");
+        }
+    }
+
+    private static void check(LegacyProperties legacy) {
+        boolean shares = legacy.getTable() != null;
+        boolean takesOver = legacy.getTakeover() != null;
+        if (shares && takesOver) {
+            throw refuse(
+                    "takeover",
+                    legacy.getTakeover(),
+                    "is set together with numerator.legacy.table",
+                    "Keep table while the other generator's nodes run, and takeover once they have stopped");
+        }
+        needs("table-name", text(legacy.getTableName()) != null, shares || takesOver, "table or takeover");
+        needs("namespace", text(legacy.getNamespace()) != null, shares || takesOver, "table or takeover");
+        needs("own-names", !legacy.getOwnNames().isEmpty(), shares, "table");
+        needs("margin", legacy.getMargin() != null, takesOver, "takeover");
+        needs("databases", !legacy.getDatabases().isEmpty(), takesOver, "takeover");
+    }
+
+    private static void needs(String setting, boolean isSet, boolean applies, String other) {
+        if (isSet && !applies) {
+            throw refuse(setting, null, "has no effect without numerator.legacy." + other, "Set that, or remove this");
+        }
+    }
+
+    private static Takeover takeover(LegacyScheme scheme, LegacyProperties legacy) {
+        LegacyTable table = table(scheme, legacy);
+        Long margin = legacy.getMargin();
+        if (margin == null && scheme == LegacyScheme.BATSEQ) {
+            throw refuse(
+                    "margin",
+                    null,
+                    "is not set, and values in use may lie above seq_no",
+                    "Set it to at least the distance from any seq_no up to its largest value in use, or to 0 if none is above");
+        }
+        if (margin != null && (margin < 0 || margin > Takeover.MAX_MARGIN)) {
+            throw refuse("margin", margin, "is out of range", "Use 0 to " + Takeover.MAX_MARGIN);
+        }
+        Takeover takeover = new Takeover(table, margin == null ? 0 : margin);
+        for (int i = 0; i < legacy.getDatabases().size(); i++) {
+            NumeratorProperties.Datasource database = legacy.getDatabases().get(i);
+            String url = text(database.getUrl());
+            if (url == null) {
+                throw refuse("databases[" + i + "].url", null, "is not set", "Set it, or remove the database");
+            }
+            takeover.alsoRead(url, database.getUsername(), database.getPassword(), text(database.getDriverClassName()));
+        }
+        return takeover;
+    }
+
+    private static LegacyTable table(LegacyScheme scheme, LegacyProperties legacy) {
+        return new LegacyTable(scheme, text(legacy.getTableName()), text(legacy.getNamespace()));
+    }
+
+    private static @Nullable String text(@Nullable String value) {
+        return StringUtils.hasText(value) ? value.strip() : null;
+    }
+}

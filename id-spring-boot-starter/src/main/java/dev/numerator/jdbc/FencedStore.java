@@ -1,0 +1,76 @@
+package dev.numerator.jdbc;
+
+import dev.numerator.SequenceSuspendedException;
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Definition;
+import dev.numerator.store.Range;
+import dev.numerator.store.RangeRequest;
+import dev.numerator.store.RangeSource;
+import dev.numerator.store.RangeStore;
+import dev.numerator.store.WorkerStore;
+import java.util.Collection;
+
+/** Our own table, which tells a counter that lives in a legacy table from one that was set back. */
+public class FencedStore implements RangeStore {
+
+    private final RangeStore ours;
+
+    public FencedStore(RangeStore ours) {
+        this.ours = ours;
+    }
+
+    @Override
+    public void verify(Collection<? extends Definition> definitions) {
+        ours.verify(definitions);
+    }
+
+    @Override
+    public void record(Definition definition) {
+        ours.record(definition);
+    }
+
+    @Override
+    public WorkerStore workers() {
+        return ours.workers();
+    }
+
+    @Override
+    public RangeSource open(CounterKey key, Definition definition) {
+        RangeSource source = ours.open(key, definition);
+        return isPlain(key) ? new Explained(key.name(), source) : source;
+    }
+
+    static boolean isPlain(CounterKey key) {
+        return key.scope().isEmpty() && key.period().isEmpty();
+    }
+
+    private record Explained(String name, RangeSource source) implements RangeSource {
+
+        @Override
+        public Range reserve(RangeRequest request) {
+            try {
+                return source.reserve(request);
+            } catch (SequenceSuspendedException e) {
+                throw explain(e);
+            }
+        }
+
+        @Override
+        public void advanceTo(long value) {
+            try {
+                source.advanceTo(value);
+            } catch (SequenceSuspendedException e) {
+                throw explain(e);
+            }
+        }
+
+        @Override
+        public void giveBack(long lastUsed) {
+            source.giveBack(lastUsed);
+        }
+
+        private RuntimeException explain(SequenceSuspendedException refusal) {
+            return Fence.isAny(refusal.getHighestReserved()) ? Fence.refusal(name) : refusal;
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.numerator.jdbc;
+
+import dev.numerator.SequenceException;
+import dev.numerator.store.CounterKey;
+import dev.numerator.store.Definition;
+import dev.numerator.store.RangeSource;
+import dev.numerator.store.RangeStore;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** Keeps plain counters in a legacy table, and all else in ours. */
+public final class SharedStore extends FencedStore {
+
+    private static final Log LOG = LogFactory.getLog("dev.numerator");
+
+    private final SharedTable shared;
+    private final Set<String> ownNames;
+
+    /** With several databases, where each row's counter stopped, so that values rise even after an eviction. */
+    private final Map<String, AtomicLong> reached = new ConcurrentHashMap<>();
+
+    /**
+     * Does no I/O.
+     *
+     * @param ownNames the names that stay in our table
+     */
+    public SharedStore(RangeStore ours, SharedTable shared, Collection<String> ownNames) {
+        super(ours);
+        this.shared = shared;
+        this.ownNames = Set.copyOf(ownNames);
+    }
+
+    @Override
+    public void verify(Collection<? extends Definition> definitions) {
+        super.verify(definitions);
+        shared.enter();
+        SharedTable.inAllThatAnswer(shared.databases, rows -> {
+            for (String name : ownNames) {
+                if (shared.table.has(rows, name)) {
+                    throw LegacyTable.refuse(
+                            "own-names",
+                            name,
+                            "has a row in " + shared.table.name + ", so it would have two counters",
+                            "Remove it from the list");
+                }
+            }
+            return true;
+        });
+        if (shared.databases.size() > 1) {
+            joinAll();
+        }
+    }
+
+    /** A name's first use needs every database, so it is not left to a moment when one may be down. */
+    private void joinAll() {
+        List<String> names = shared.inAny(rows -> shared.table.all(JdbcRows.of(rows).jdbc()).entrySet().stream()
+                .filter(entry -> entry.getKey().length() <= CounterKey.MAX_NAME)
+                .filter(entry -> !new SharedRow(shared, entry.getKey()).isJoined(rows, entry.getValue()))
+                .map(Map.Entry::getKey)
+                .toList());
+        for (String name : names) {
+            try {
+                new SharedRow(shared, name).join(-1);
+            } catch (RuntimeException e) {
+                LOG.warn("A row of " + shared.table.name + " cannot be used yet: " + Failures.describe(e));
+                if (!SequenceException.isRefusal(e)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    @Override
+    public RangeSource open(CounterKey key, Definition definition) {
+        RangeSource ours = super.open(key, definition);
+        if (!isPlain(key) || ownNames.contains(key.name())) {
+            return ours;
+        }
+        return new SharedCounter(
+                shared,
+                key.name(),
+                () -> record(definition),
+                ours,
+                () -> shared.databases.size() == 1
+                        ? new AtomicLong(-1)
+                        : reached.computeIfAbsent(key.name(), name -> new AtomicLong(-1)));
+    }
+}

@@ -1,0 +1,95 @@
+package dev.numerator.jdbc;
+
+import dev.numerator.SequenceException;
+import dev.numerator.jdbc.Fence.Stage;
+import dev.numerator.store.Failover;
+import dev.numerator.store.RowStore;
+import dev.numerator.store.RowStore.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+
+/** A legacy table in each of the node's databases, beside our own. */
+public final class SharedTable implements LegacyTables {
+
+    final LegacyTable table;
+    final Fence fence;
+    final List<? extends RowStore> databases;
+    final Failover failover;
+
+    /** Does no I/O. Refuses a scheme whose nodes cannot work beside ours in these databases. */
+    public SharedTable(LegacyTable table, List<? extends RowStore> databases) {
+        if (table.scheme.alsoSet == null) {
+            throw LegacyTable.refuse(
+                    "table",
+                    table.scheme,
+                    "this table cannot be shared with the nodes that use it",
+                    "Stop them, and set numerator.legacy.takeover instead");
+        }
+        if (databases.size() > 1 && table.scheme != LegacyScheme.TINYID) {
+            throw LegacyTable.refuse(
+                    "table",
+                    table.scheme,
+                    "its rows have no residue class, so those of numerator.databases would repeat each other",
+                    "Use one database, or stop its nodes and set numerator.legacy.takeover instead");
+        }
+        this.table = table;
+        this.fence = new Fence(table);
+        this.databases = databases;
+        this.failover = new Failover(databases.size());
+    }
+
+    @Override
+    public boolean hasTinyidTokens() {
+        return table.scheme == LegacyScheme.TINYID;
+    }
+
+    @Override
+    public Map<String, Set<String>> tinyidTokens() {
+        return hasTinyidTokens() ? inAny(table::tokens) : Map.of();
+    }
+
+    @Override
+    public OptionalInt step(String name) {
+        if (table.createsRows()) {
+            return OptionalInt.empty();
+        }
+        return inAny(rows -> table.find(rows, name)).stream()
+                .filter(row -> row.key().equals(name) && row.step() > 0)
+                .mapToInt(LegacyRow::step)
+                .findFirst();
+    }
+
+    /** Checks the table, and undoes a takeover: with this setting the other generator's nodes may be running again. */
+    void enter() {
+        List<Stage> stages = inAllThatAnswer(databases, rows -> {
+            table.check(rows);
+            return fence.stage(rows);
+        });
+        if (stages.stream().anyMatch(stage -> stage != Stage.SHARED)) {
+            databases.forEach(database -> database.inTransaction(rows -> fence.enter(rows, Stage.SHARED)));
+        }
+    }
+
+    <T> T inAny(Function<Rows, T> work) {
+        return failover.call(i -> databases.get(i).inTransaction(work));
+    }
+
+    /** Throws on a refusal, and if no database answers. */
+    static <T> List<T> inAllThatAnswer(List<? extends RowStore> databases, Function<Rows, T> work) {
+        List<T> answers = new ArrayList<>();
+        for (int i = 0; i < databases.size(); i++) {
+            try {
+                answers.add(databases.get(i).inTransaction(work));
+            } catch (RuntimeException e) {
+                if (SequenceException.isRefusal(e) || (answers.isEmpty() && i == databases.size() - 1)) {
+                    throw e;
+                }
+            }
+        }
+        return answers;
+    }
+}

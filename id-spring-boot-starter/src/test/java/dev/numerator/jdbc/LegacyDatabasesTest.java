@@ -1,0 +1,139 @@
+package dev.numerator.jdbc;
+
+import static dev.numerator.jdbc.LegacyContract.LEAF;
+import static dev.numerator.jdbc.LegacyContract.TINYID;
+import static dev.numerator.jdbc.LegacyContract.drawTogether;
+import static dev.numerator.jdbc.LegacyContract.source;
+import static dev.numerator.jdbc.LegacyContract.take;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.numerator.store.RangeSource;
+import dev.numerator.testing.Engine;
+import dev.numerator.testing.Node;
+import dev.numerator.testing.TestDatabase;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** tinyid on two databases. Its classes are not in the order of ours. */
+class LegacyDatabasesTest {
+
+    private static final String TAKEOVER = "numerator.legacy.takeover=tinyid";
+
+    private final Peers odd = new Peers(engine());
+    private final Peers even = new Peers(engine());
+
+    Engine engine() {
+        return Engine.H2;
+    }
+
+    @AfterEach
+    void drop() {
+        odd.close();
+        even.close();
+    }
+
+    @Test
+    void drawsBesideTinyidNodes() throws Exception {
+        rows(1, 1);
+        drawTogether(
+                List.of(start(TINYID), start(TINYID)),
+                "order",
+                () -> (ThreadLocalRandom.current().nextBoolean() ? odd : even).tinyid("order"));
+    }
+
+    @Test
+    void failsOverWithRisingValuesEvenAtFirstUse() {
+        rows(1_000, 1);
+        Node node = start(TINYID);
+        RangeSource source = source(node, "order");
+
+        List<Long> values = new ArrayList<>();
+        for (Peers down : List.of(even, odd, even)) {
+            down.jdbc.execute("ALTER TABLE numerator_sequence RENAME TO away");
+            values.addAll(take(source, 5));
+            down.jdbc.execute("ALTER TABLE away RENAME TO numerator_sequence");
+        }
+
+        assertThat(values)
+                .containsExactly(
+                        1001L, 1003L, 1005L, 1007L, 1009L, 1010L, 1012L, 1014L, 1016L, 1018L, 1019L, 1021L, 1023L,
+                        1025L, 1027L);
+    }
+
+    @Test
+    void advancesEveryDatabase() {
+        rows(1, 1);
+        start(TINYID).generator().sequence("order").advanceTo(500);
+
+        assertThat(odd.tinyid("order")).startsWith(501L);
+        assertThat(even.tinyid("order")).startsWith(502L);
+    }
+
+    @Test
+    void refusesClassesThatOverlap() {
+        rows(1, 1);
+        odd.tinyidRow("mixed", 1, 10, 2, 1);
+        even.tinyidRow("mixed", 1, 10, 4, 3);
+        Node node = start(TINYID);
+        assertThatThrownBy(() -> node.generator().nextLong("mixed"))
+                .hasMessageContainingAll("'mixed'", "1 mod 2", "3 mod 4", "overlap");
+
+        RangeSource source = source(node, "order");
+        take(source, 1);
+        odd.jdbc.update("UPDATE tiny_id_info SET delta = 1, remainder = 0");
+        even.jdbc.update("UPDATE tiny_id_info SET delta = 1, remainder = 0");
+        assertThatThrownBy(() -> take(source, 1)).hasMessageContainingAll("'order'", "overlap");
+    }
+
+    @Test
+    void refusesATableWithoutClasses() {
+        assertThatThrownBy(() -> start(LEAF)).rootCause().hasMessageContainingAll("leaf", "numerator.databases");
+    }
+
+    @Test
+    void takesOverAboveEveryDatabase() {
+        rows(100, 900);
+        RangeSource sharing = source(start(TINYID), "order");
+        assertThatThrownBy(() -> start().generator().nextLong("order")).hasMessageContaining("second counter");
+
+        RangeSource after = source(start(TAKEOVER), "order");
+
+        for (Peers each : List.of(odd, even)) {
+            assertThat(each.number("SELECT high_water FROM numerator_sequence WHERE name = 'order'"))
+                    .isEqualTo(900);
+        }
+        assertThat(take(sharing, 5)).allMatch(value -> value > 900).doesNotContainAnyElementsOf(take(after, 5));
+    }
+
+    @Test
+    void mergesIntoOneDatabase() {
+        rows(100, 900);
+        List<String> properties = new ArrayList<>(List.of(TAKEOVER));
+        add(properties, "numerator.legacy.databases[0]", even.database);
+
+        assertThat(odd.database.start(properties.toArray(String[]::new)).generator().nextLong("order"))
+                .isEqualTo(901);
+    }
+
+    private void rows(long inOdd, long inEven) {
+        odd.tinyidRow("order", inOdd, 10, 2, 1);
+        even.tinyidRow("order", inEven, 10, 2, 0);
+    }
+
+    private Node start(String... settings) {
+        List<String> properties = new ArrayList<>(List.of(settings));
+        add(properties, "numerator.databases[0]", odd.database);
+        add(properties, "numerator.databases[1]", even.database);
+        return odd.database.start(properties.toArray(String[]::new));
+    }
+
+    private static void add(List<String> properties, String prefix, TestDatabase database) {
+        properties.add(prefix + ".url=" + database.url());
+        properties.add(prefix + ".username=" + database.user());
+        properties.add(prefix + ".password=" + database.password());
+    }
+}

@@ -1,0 +1,10 @@
+package dev.numerator.jdbc;
+
+import dev.numerator.testing.Engine;
+
+class PostgreSqlLegacyIT extends LegacyContract {
+
+    PostgreSqlLegacyIT() {
+        super(Engine.POSTGRESQL);
+    }
+}
