@@ -147,7 +147,8 @@ public final class LegacyTable {
         String key = namespace + sequence;
         if (key.codePointCount(0, key.length()) > COSID_KEY_LENGTH) {
             throw new SequenceException(
-                    sequence, "with its namespace it is longer than the " + COSID_KEY_LENGTH + " characters of " + name);
+                    sequence,
+                    "with its namespace it is longer than the " + COSID_KEY_LENGTH + " characters of " + name);
         }
         if (find(rows, sequence).isEmpty()) {
             JdbcRows own = JdbcRows.of(rows);
@@ -180,10 +181,14 @@ public final class LegacyTable {
         String table = name.substring(0, name.indexOf('.') + 1) + "tiny_id_token";
         Map<String, Set<String>> tokens = new HashMap<>();
         String sql = "SELECT token, biz_type FROM " + table + " WHERE token IS NOT NULL AND biz_type IS NOT NULL";
-        reading(table, () -> JdbcRows.of(rows)
-                .jdbc()
-                .query(sql, (result, index) -> tokens.computeIfAbsent(result.getString(1), token -> new HashSet<>())
-                        .add(result.getString(2))));
+        reading(
+                table,
+                () -> JdbcRows.of(rows)
+                        .jdbc()
+                        .query(
+                                sql,
+                                (result, index) -> tokens.computeIfAbsent(result.getString(1), token -> new HashSet<>())
+                                        .add(result.getString(2))));
         return tokens;
     }
 

@@ -188,7 +188,8 @@ final class SharedRow {
         long known = written[database];
         Long suspended = own.suspendedThrough();
         if (shared.fence.isOn(own)) {
-            known = Math.max(known, own.details() != null && own.details().startsWith(table.identity()) ? own.highWater() : -1);
+            known = Math.max(
+                    known, own.details() != null && own.details().startsWith(table.identity()) ? own.highWater() : -1);
         } else if (Fence.isAny(suspended)) {
             throw Fence.refusal(name);
         } else if (suspended != null && own.highWater() <= suspended) {
@@ -198,7 +199,8 @@ final class SharedRow {
             throw new SequenceSuspendedException(
                     name,
                     known,
-                    "its row in " + table.name + (written.length == 1 ? "" : " of numerator.databases[" + database + "]")
+                    "its row in " + table.name
+                            + (written.length == 1 ? "" : " of numerator.databases[" + database + "]")
                             + " was set back or deleted, as by a restore, after values up to " + known
                             + " had been reserved. Other nodes may have reserved more. Call advanceTo with a value"
                             + " above that and above all values in use, or raise " + table.scheme.counter

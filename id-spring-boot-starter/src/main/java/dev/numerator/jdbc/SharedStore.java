@@ -59,11 +59,12 @@ public final class SharedStore extends FencedStore {
 
     /** A name's first use needs every database, so it is not left to a moment when one may be down. */
     private void joinAll() {
-        List<String> names = shared.inAny(rows -> shared.table.all(JdbcRows.of(rows).jdbc()).entrySet().stream()
-                .filter(entry -> entry.getKey().length() <= CounterKey.MAX_NAME)
-                .filter(entry -> !new SharedRow(shared, entry.getKey()).isJoined(rows, entry.getValue()))
-                .map(Map.Entry::getKey)
-                .toList());
+        List<String> names =
+                shared.inAny(rows -> shared.table.all(JdbcRows.of(rows).jdbc()).entrySet().stream()
+                        .filter(entry -> entry.getKey().length() <= CounterKey.MAX_NAME)
+                        .filter(entry -> !new SharedRow(shared, entry.getKey()).isJoined(rows, entry.getValue()))
+                        .map(Map.Entry::getKey)
+                        .toList());
         for (String name : names) {
             try {
                 new SharedRow(shared, name).join(-1);

@@ -336,7 +336,7 @@ abstract class LegacyContract {
         @Override
         public String text() {
             return "source=segment reset=NEVER fiscal-year-start=--01-01 alphabet=DECIMAL check=LUHN"
- + " widen=false key=none pattern={seq}";
+                    + " widen=false key=none pattern={seq}";
         }
 
         @Override

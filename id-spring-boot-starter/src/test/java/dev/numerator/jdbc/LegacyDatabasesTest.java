@@ -115,7 +115,10 @@ class LegacyDatabasesTest {
         List<String> properties = new ArrayList<>(List.of(TAKEOVER));
         add(properties, "numerator.legacy.databases[0]", even.database);
 
-        assertThat(odd.database.start(properties.toArray(String[]::new)).generator().nextLong("order"))
+        assertThat(odd.database
+                        .start(properties.toArray(String[]::new))
+                        .generator()
+                        .nextLong("order"))
                 .isEqualTo(901);
     }
 

@@ -18,10 +18,7 @@ class LegacySettingsTest {
     static final Peers peers = new Peers(Engine.H2);
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     table=tiny                             | The nearest is tinyid
                     table=hibernate                        | cannot be shared
                     table=leaf takeover=leaf               | is set together

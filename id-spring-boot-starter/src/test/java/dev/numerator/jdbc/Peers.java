@@ -28,8 +28,9 @@ final class Peers implements AutoCloseable {
         boolean mySql = engine == Engine.MYSQL || engine == Engine.MARIADB;
         String number = mySql ? "BIGINT UNSIGNED" : "BIGINT";
         String name = engine == Engine.H2 ? "VARCHAR_IGNORECASE(100)" : "VARCHAR(100)";
-        jdbc.execute("CREATE TABLE tiny_id_info (biz_type VARCHAR(63) NOT NULL UNIQUE, max_id BIGINT NOT NULL, step INT,"
-                + " delta INT, remainder INT, update_time TIMESTAMP NULL, version BIGINT DEFAULT 0 NOT NULL)");
+        jdbc.execute(
+                "CREATE TABLE tiny_id_info (biz_type VARCHAR(63) NOT NULL UNIQUE, max_id BIGINT NOT NULL, step INT,"
+                        + " delta INT, remainder INT, update_time TIMESTAMP NULL, version BIGINT DEFAULT 0 NOT NULL)");
         jdbc.execute("CREATE TABLE tiny_id_token (token VARCHAR(255), biz_type VARCHAR(63))");
         jdbc.execute("CREATE TABLE leaf_alloc (biz_tag VARCHAR(128) PRIMARY KEY, max_id BIGINT, step INT)");
         jdbc.execute("CREATE TABLE cosid (name " + name + " PRIMARY KEY, last_max_id " + number
@@ -61,7 +62,8 @@ final class Peers implements AutoCloseable {
             for (int attempt = 0; attempt < 3; attempt++) {
                 Info info = jdbc.queryForObject(
                         "SELECT max_id, step, delta, remainder, version FROM tiny_id_info WHERE biz_type = ?",
-                        (row, index) -> new Info(row.getLong(1), row.getInt(2), row.getInt(3), row.getInt(4), row.getLong(5)),
+                        (row, index) ->
+                                new Info(row.getLong(1), row.getInt(2), row.getInt(3), row.getInt(4), row.getLong(5)),
                         name);
                 int changed = jdbc.update(
                         "UPDATE tiny_id_info SET max_id = ?, version = version + 1"
