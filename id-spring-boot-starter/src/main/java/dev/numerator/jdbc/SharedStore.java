@@ -1,5 +1,6 @@
 package dev.numerator.jdbc;
 
+import dev.numerator.SequenceConfigurationException;
 import dev.numerator.SequenceException;
 import dev.numerator.store.CounterKey;
 import dev.numerator.store.Definition;
@@ -18,6 +19,9 @@ import org.apache.commons.logging.LogFactory;
 public final class SharedStore extends FencedStore {
 
     private static final Log LOG = LogFactory.getLog("dev.numerator");
+
+    /** How the stored definition of a gapless series begins. */
+    private static final String GAPLESS = "source=gapless";
 
     private final SharedTable shared;
     private final Set<String> ownNames;
@@ -48,6 +52,16 @@ public final class SharedStore extends FencedStore {
                             name,
                             "has a row in " + shared.table.name + ", so it would have two counters",
                             "Remove it from the list");
+                }
+            }
+            for (Definition definition : definitions) {
+                if (definition.text().startsWith(GAPLESS) && shared.table.has(rows, definition.name())) {
+                    throw SequenceConfigurationException.of(
+                            definition.name(),
+                            "type",
+                            "gapless",
+                            "the name has a row in " + shared.table.name + ", so it would have two counters",
+                            "Use type: segment, or another name");
                 }
             }
             return true;

@@ -239,6 +239,9 @@ abstract class LegacyContract {
         assertThatThrownBy(() -> start(LEAF, "numerator.legacy.own-names=mine"))
                 .rootCause()
                 .hasMessageContainingAll("own-names = \"mine\"", "two counters");
+        assertThatThrownBy(() -> start(LEAF, "numerator.sequences.mine.type=gapless"))
+                .rootCause()
+                .hasMessageContainingAll("mine.type", "two counters");
     }
 
     @Test
