@@ -28,6 +28,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.Environment;
 
 /**
  * Provides the {@link SequenceGenerator}. An application's own bean replaces ours of the same type, and with it those
@@ -44,7 +45,8 @@ public final class NumeratorAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    SequenceCatalog numeratorSequenceCatalog(NumeratorProperties properties) {
+    SequenceCatalog numeratorSequenceCatalog(NumeratorProperties properties, Environment environment) {
+        properties.getServer().checkSwitch(environment);
         return SequenceCatalog.of(
                 Objects.requireNonNullElseGet(properties.getZone(), ZoneId::systemDefault),
                 properties.getSequences().entrySet().stream()

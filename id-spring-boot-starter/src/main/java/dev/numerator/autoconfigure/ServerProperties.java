@@ -1,11 +1,14 @@
 package dev.numerator.autoconfigure;
 
+import dev.numerator.SequenceConfigurationException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
 
 /** The settings under {@code numerator.server}. */
 public class ServerProperties {
@@ -41,6 +44,22 @@ public class ServerProperties {
 
     public LeafProperties getLeaf() {
         return leaf;
+    }
+
+    /** Routes on a server that is never switched on are a slip. On one that a profile switches off, they are not. */
+    void checkSwitch(Environment environment) {
+        String property = "numerator.server.enabled";
+        boolean setUp = tinyid.isEnabled() || !leaf.getSequences().isEmpty();
+        if (setUp
+                && !enabled
+                && !Binder.get(environment).bind(property, String.class).isBound()) {
+            throw new SequenceConfigurationException(
+                    null,
+                    property,
+                    null,
+                    "is not set, but the routes of tinyid or Leaf are",
+                    "Set it to true or false");
+        }
     }
 
     /** The settings of one client. */

@@ -26,6 +26,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 @Controller
 final class NextController {
 
+    static final String PATH = ServerPaths.API + "sequences/{name}/next";
     static final int MAX_COUNT = 100_000;
 
     private static final Pattern COUNT = Pattern.compile("[0-9]{1,6}");
@@ -41,7 +42,7 @@ final class NextController {
         this.json = json;
     }
 
-    @PostMapping(ServerPaths.API + "sequences/{name}/next")
+    @PostMapping(PATH)
     void next(@PathVariable("name") String name, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         Call call = Call.of(request).open(name);

@@ -65,6 +65,11 @@ public final class NumeratorServerAutoConfiguration {
     }
 
     @Bean
+    NextShortcut numeratorNextShortcut(ServerPaths paths, NextController controller) {
+        return new NextShortcut(paths, controller);
+    }
+
+    @Bean
     OpenApiController numeratorOpenApiController() {
         return new OpenApiController();
     }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The page lists every property, and no other. */
@@ -20,7 +21,10 @@ class ConfigurationPageTest {
         String metadata = Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json"));
         List<String> properties = JsonPath.read(
                 metadata, "$.properties[?(@.name =~ /numerator.*/ && @.name != 'numerator.sequences')].name");
-        assertThat(listed("The node").stream().map(name -> "numerator." + name))
+        // The metadata has one entry for a map, whose settings the page lists one by one.
+        assertThat(Stream.concat(listed("The node").stream(), listed("The id service").stream())
+                        .map(name -> "numerator." + name.replaceFirst("\\.<name>.*", ""))
+                        .distinct())
                 .containsExactlyInAnyOrderElementsOf(properties);
     }
 

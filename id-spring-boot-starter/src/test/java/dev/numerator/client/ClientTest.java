@@ -226,6 +226,7 @@ class ClientTest {
             numerator.client.urls=http://a:secret@[::1]  | with a user
             numerator.datasource.url=jdbc:h2:mem:none    | rules out numerator.datasource
             numerator.databases[0].url=jdbc:h2:mem:none  | rules out numerator.databases
+            numerator.legacy.table=leaf                  | numerator.legacy
             numerator.server.enabled=true                | rules out numerator.server.enabled
             """)
     void refusesToStart(String property, String message) {

@@ -27,6 +27,15 @@ class ServerStartupTest {
     }
 
     @Test
+    void routesWithoutTheSwitchAreASlip() {
+        WebApplicationContextRunner routes = off.withPropertyValues("numerator.server.tinyid.enabled=true");
+        routes.run(context ->
+                assertThat(context).getFailure().hasMessageContaining("numerator.server.enabled: is not set"));
+        routes.withPropertyValues("numerator.server.enabled=false")
+                .run(context -> assertThat(context).hasNotFailed());
+    }
+
+    @Test
     void needsCallers() {
         on.run(context -> assertThat(context).getFailure().hasMessageContaining("numerator.server.clients: is empty"));
         on.withBean(OtherRoutes.class, () -> new OtherRoutes(List.of("/open/"), true))
