@@ -63,15 +63,20 @@ define() {
   . "$lib/../$server.sh"
 }
 
-# Gives a server its folder in $run, a password and a port.
-allocate() {
+# reserve_port FILE: writes a free port into the file, which is in a server's folder and named *port.
+reserve_port() {
   local port
   # Below the ephemeral range, so that no outgoing connection takes the port while its server is down.
   while port=$((20000 + RANDOM % 12000)); do
-    grep -qs ":$(printf %04X "$port") " /proc/net/tcp /proc/net/tcp6 || grep -qsx "$port" "$run"/*/port || break
+    grep -qs ":$(printf %04X "$port") " /proc/net/tcp /proc/net/tcp6 || grep -qsx "$port" "$run"/*/*port || break
   done
+  echo "$port" >"$1"
+}
+
+# Gives a server its folder in $run, a password and a port.
+allocate() {
   mkdir -m 700 "$run/$1"
-  echo "$port" >"$run/$1/port"
+  reserve_port "$run/$1/port"
   od -An -N12 -tx1 /dev/urandom | tr -d ' ' >"$run/$1/password"
   ((EUID != 0)) || chown nobody "$run/$1"
 }
