@@ -14,6 +14,10 @@ server:
 spring:
   application:
     name: sample-app
+  data:
+    redis:
+      repositories:
+        enabled: false
   datasource:
     # Spring closes the database, not H2's shutdown hook. Each commit is written at once.
     url: jdbc:h2:file:./data/shop;DB_CLOSE_ON_EXIT=FALSE;WRITE_DELAY=0
@@ -26,3 +30,18 @@ spring:
     open-in-view: false
     hibernate:
       ddl-auto: update
+
+---
+# Without the profile full, the shop needs nothing but H2.
+spring:
+  config:
+    activate:
+      on-profile: "!full"
+  autoconfigure:
+    exclude:
+      - org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration
+      - org.springframework.boot.data.redis.autoconfigure.DataRedisReactiveAutoConfiguration
+      - org.springframework.boot.rabbitmq.autoconfigure.RabbitAutoConfiguration
+      - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+      - org.springframework.boot.session.autoconfigure.SessionAutoConfiguration
+      - org.springframework.boot.session.data.redis.autoconfigure.SessionDataRedisAutoConfiguration
