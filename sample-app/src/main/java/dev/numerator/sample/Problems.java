@@ -5,6 +5,9 @@ import dev.numerator.SequenceLockException;
 import dev.numerator.SequenceUnavailableException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.AmqpException;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.dao.QueryTimeoutException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
@@ -35,5 +38,12 @@ class Problems extends ResponseEntityExceptionHandler {
         logger.warn("No number could be issued", e);
         return ProblemDetail.forStatusAndDetail(
                 HttpStatus.SERVICE_UNAVAILABLE, "No number could be issued. Try again.");
+    }
+
+    @ExceptionHandler({AmqpException.class, DataAccessResourceFailureException.class, QueryTimeoutException.class})
+    ProblemDetail serverDown(RuntimeException e) {
+        logger.warn("A server did not answer", e);
+        return ProblemDetail.forStatusAndDetail(
+                HttpStatus.SERVICE_UNAVAILABLE, "A server behind the shop did not answer. Try again.");
     }
 }
