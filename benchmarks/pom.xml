@@ -71,6 +71,16 @@
       <artifactId>mybatis-plus-core</artifactId>
       <version>${mybatis-plus.version}</version>
     </dependency>
+    <!--
+      The sample, with Redis, AMQP and Spring Security. Provided, so that it is only in target/classpath-shop, which the
+      drivers in the package shop run on, and starts nothing in the other benchmarks' applications.
+    -->
+    <dependency>
+      <groupId>dev.numerator</groupId>
+      <artifactId>sample-app</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -99,6 +109,16 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>shop</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/classpath-shop</outputFile>
             </configuration>
           </execution>
         </executions>
