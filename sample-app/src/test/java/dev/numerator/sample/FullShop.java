@@ -95,6 +95,7 @@ public final class FullShop implements AutoCloseable {
                                 "spring.profiles.active=full",
                                 "spring.main.banner-mode=off",
                                 "server.port=0",
+                                "shop.demo-sale=false",
                                 "shop.admin-password=" + ADMIN_PASSWORD),
                         database,
                         List.of(properties))

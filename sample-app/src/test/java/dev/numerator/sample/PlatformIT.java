@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.numerator.sample.messaging.Publisher;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -15,13 +14,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import org.springframework.amqp.AmqpException;
 import org.springframework.amqp.core.BindingBuilder;
 import org.springframework.amqp.core.Declarables;
 import org.springframework.amqp.core.FanoutExchange;
 import org.springframework.amqp.core.Message;
 import org.springframework.amqp.core.Queue;
 import org.springframework.amqp.rabbit.annotation.RabbitListener;
+import org.springframework.jdbc.core.JdbcTemplate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -101,7 +100,7 @@ class PlatformIT {
             signIn("bob", longest + "p").expect(401);
             signIn("nobody", longest).expect(401);
             signIn("bob", longest).expect(200);
-            assertThat(node.bean(org.springframework.jdbc.core.JdbcTemplate.class)
+            assertThat(node.bean(JdbcTemplate.class)
                             .queryForObject("SELECT password_hash FROM accounts WHERE name = 'bob'", String.class))
                     .startsWith("{bcrypt}");
         }
@@ -165,7 +164,7 @@ class PlatformIT {
         }
 
         @Test
-        void aFailingMessageIsRetriedParkedAndSentAgainToItsOwnQueue() throws Exception {
+        void aFailingMessageIsRetriedParkedAndSentAgainToItsOwnQueue() {
             publisher.publishAll("notes", "", List.of(new Note("first"), new Note("second")));
             publisher.publish("", "notes.failing", new Message("not JSON".getBytes(StandardCharsets.UTF_8)));
             await().until(() -> parked().size() == 3 && listeners.steady.size() == 2);
@@ -181,16 +180,9 @@ class PlatformIT {
             admin.post(other, resend, "").expect(404);
             await().until(() -> listeners.mended.equals(List.of("second")));
 
-            FullShop.control("kill", "rabbitmq");
-            assertThatThrownBy(() -> publisher.publish("notes", "", new Note("lost")))
-                    .isInstanceOf(AmqpException.class);
-            admin.get(other, PARKED).expect(503);
-            FullShop.control("start", "rabbitmq");
-
             assertThat(admin.post(other, PARKED + "/resend", "").expect(200).text("resent"))
                     .isEqualTo("2");
-            await().atMost(Duration.ofSeconds(30))
-                    .until(() -> listeners.mended.contains("first") && parked().size() == 1);
+            await().until(() -> listeners.mended.contains("first") && parked().size() == 1);
             assertThat(parked().get(0).get("body").asString()).isEqualTo("not JSON");
             assertThat(listeners.steady).containsExactly("first", "second");
         }

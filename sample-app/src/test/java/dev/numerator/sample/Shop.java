@@ -25,8 +25,12 @@ public final class Shop implements AutoCloseable {
                         "--numerator.zone=UTC",
                         "--spring.datasource.url=jdbc:h2:file:" + directory.resolve("shop"));
         http = RestTestClient.bindToServer()
-                .baseUrl("http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port"))
+                .baseUrl("http://127.0.0.1:" + port())
                 .build();
+    }
+
+    public int port() {
+        return new Node(context).port();
     }
 
     public RestTestClient.ResponseSpec post(String path, String json) {

@@ -43,7 +43,7 @@ class AccessRules {
         return common(http)
                 .csrf(csrf -> csrf.spa().ignoringRequestMatchers(WITHOUT_ACCOUNT))
                 .authorizeHttpRequests(routes -> {
-                    routes.requestMatchers("/api/admin/**").hasRole(Accounts.ADMIN_ROLE);
+                    routes.requestMatchers("/api/admin/**").hasRole(Admin.ROLE);
                     routes.requestMatchers(WITHOUT_ACCOUNT).permitAll();
                     routes.requestMatchers(HttpMethod.GET, "/api/sales/**").permitAll();
                     routes.requestMatchers(HttpMethod.POST, "/api/accounts", "/api/session")

@@ -108,7 +108,7 @@ class AccountController {
         static Caller of(Authentication caller) {
             return new Caller(
                     caller.getName(),
-                    AuthorityUtils.authorityListToSet(caller.getAuthorities()).contains("ROLE_" + Accounts.ADMIN_ROLE));
+                    AuthorityUtils.authorityListToSet(caller.getAuthorities()).contains("ROLE_" + Admin.ROLE));
         }
     }
 }

@@ -2,10 +2,6 @@ package dev.numerator.sample.account;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
-import java.util.UUID;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Profile;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.http.HttpStatus;
@@ -23,31 +19,20 @@ import org.springframework.web.server.ResponseStatusException;
 @Profile("full")
 class Accounts implements UserDetailsService {
 
-    static final String ADMIN_ROLE = "ADMIN";
-
-    private static final String ADMIN = "admin";
     private static final int SHORTEST_PASSWORD = 8;
     /** All that bcrypt reads. */
     private static final int MOST_PASSWORD_BYTES = 72;
 
-    private static final String PASSWORD_RULE =
+    static final String PASSWORD_RULE =
             "must have at least %d characters and at most %d bytes".formatted(SHORTEST_PASSWORD, MOST_PASSWORD_BYTES);
-    private static final Logger log = LoggerFactory.getLogger(Accounts.class);
 
     private final PasswordEncoder encoder = PasswordEncoderFactories.createDelegatingPasswordEncoder();
     private final AccountRepository accounts;
     private final String adminHash;
 
-    Accounts(AccountRepository accounts, @Value("${shop.admin-password:}") String configured) {
+    Accounts(AccountRepository accounts, Admin admin) {
         this.accounts = accounts;
-        String password = configured.isEmpty() ? UUID.randomUUID().toString() : configured;
-        if (!acceptable(password)) {
-            throw new IllegalArgumentException("shop.admin-password " + PASSWORD_RULE);
-        }
-        if (configured.isEmpty()) {
-            log.warn("Sign in as {} with the password {} (set shop.admin-password to choose one)", ADMIN, password);
-        }
-        this.adminHash = encoder.encode(password);
+        this.adminHash = encoder.encode(admin.password());
     }
 
     void register(String typedName, String password) {
@@ -55,7 +40,7 @@ class Accounts implements UserDetailsService {
             throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "password: " + PASSWORD_RULE);
         }
         String name = typedName.toLowerCase(Locale.ROOT);
-        if (name.equals(ADMIN)) {
+        if (name.equals(Admin.NAME)) {
             throw taken(name);
         }
         try {
@@ -68,10 +53,10 @@ class Accounts implements UserDetailsService {
     @Override
     public UserDetails loadUserByUsername(String typedName) {
         String name = typedName.toLowerCase(Locale.ROOT);
-        if (name.equals(ADMIN)) {
-            return User.withUsername(ADMIN)
+        if (name.equals(Admin.NAME)) {
+            return User.withUsername(Admin.NAME)
                     .password(adminHash)
-                    .roles(ADMIN_ROLE)
+                    .roles(Admin.ROLE)
                     .build();
         }
         return accounts.findByName(name)
