@@ -17,7 +17,7 @@ class ClosingListener {
         this.orders = orders;
     }
 
-    @RabbitListener(queues = ClosingConfiguration.QUEUE)
+    @RabbitListener(id = ClosingConfiguration.QUEUE, queues = ClosingConfiguration.QUEUE)
     void receive(OrderCreated due) {
         orders.closeIfUnpaid(due.number());
     }

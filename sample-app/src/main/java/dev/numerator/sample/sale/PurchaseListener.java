@@ -27,7 +27,7 @@ class PurchaseListener {
     }
 
     /** A purchase that fails does not hold up the others in its message. */
-    @RabbitListener(queues = SaleConfiguration.PURCHASES)
+    @RabbitListener(id = SaleConfiguration.PURCHASES, queues = SaleConfiguration.PURCHASES)
     void receive(Purchase.Batch batch) {
         List<OrderCreated> created = new ArrayList<>();
         RuntimeException failure = null;
