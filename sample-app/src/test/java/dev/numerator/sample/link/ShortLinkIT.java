@@ -32,6 +32,7 @@ import org.springframework.amqp.core.AmqpAdmin;
 import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
+import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 import org.springframework.jdbc.core.JdbcTemplate;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -225,7 +226,10 @@ class ShortLinkIT {
     private static void consumeAll() {
         awaitEmptyOutbox();
         for (String queue : QUEUES) {
-            var listener = node.bean(RabbitListenerEndpointRegistry.class).getListenerContainer(queue);
+            var registry = node.bean(RabbitListenerEndpointRegistry.class);
+            var listener = (SimpleMessageListenerContainer) registry.getListenerContainer(queue);
+            // By default, stopping waits only five seconds for the messages that the listener holds.
+            listener.setShutdownTimeout(120_000);
             while (waiting(queue) > 0) {
                 listener.start();
                 await().atMost(Duration.ofSeconds(60)).until(() -> waiting(queue) == 0);
