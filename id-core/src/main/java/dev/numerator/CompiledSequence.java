@@ -60,6 +60,7 @@ final class CompiledSequence {
         if (type != SequenceType.SEGMENT) {
             refuseIfSet("step", given.step);
             refuseIfSet("max-step", given.maxStep);
+            refuseIfSet("ordered", given.ordered);
         }
         if (type == SequenceType.SNOWFLAKE) {
             refuseIfSet("reset", given.reset);
@@ -104,7 +105,12 @@ final class CompiledSequence {
         if (given.step != null && given.maxStep != null && given.maxStep < given.step) {
             throw refuse("max-step", given.maxStep, "is less than step, " + given.step, "Raise it, or lower step");
         }
-        return new Sizing(start, format.max(), given.step, Objects.requireNonNullElse(given.maxStep, Long.MAX_VALUE));
+        return new Sizing(
+                start,
+                format.max(),
+                given.step,
+                Objects.requireNonNullElse(given.maxStep, Long.MAX_VALUE),
+                Objects.requireNonNullElse(given.ordered, true));
     }
 
     private void checkStep(String setting, @Nullable Long step) {

@@ -203,7 +203,7 @@ final class SegmentView extends View {
             return end - ACTIVE_MILLIS;
         }
         long at = end - ThreadLocalRandom.current().nextLong(LATEST_LEAD_MILLIS, EARLIEST_LEAD_MILLIS);
-        counter.prepareSuccessor(at, () -> family.counter(key(moment(end).time()), counter));
+        counter.prepareSuccessor(at, now, () -> family.counter(key(moment(end).time()), counter));
         return Long.MAX_VALUE;
     }
 

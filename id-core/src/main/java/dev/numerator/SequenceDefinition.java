@@ -34,6 +34,9 @@ public final class SequenceDefinition implements Cloneable {
     Long maxStep;
 
     @Nullable
+    Boolean ordered;
+
+    @Nullable
     Reset reset;
 
     @Nullable
@@ -108,6 +111,11 @@ public final class SequenceDefinition implements Cloneable {
     /** The largest range to reserve ahead of demand. Default: no limit. */
     public SequenceDefinition maxStep(@Nullable Long maxStep) {
         return copy(d -> d.maxStep = maxStep);
+    }
+
+    /** Whether values rise within the process. False lets threads draw without contention. Default: true. */
+    public SequenceDefinition ordered(@Nullable Boolean ordered) {
+        return copy(d -> d.ordered = ordered);
     }
 
     /** When the counter restarts. Default: with the finest period that the pattern shows. */

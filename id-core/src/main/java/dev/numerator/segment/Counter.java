@@ -1,17 +1,18 @@
 package dev.numerator.segment;
 
 import dev.numerator.SequenceException;
-import dev.numerator.SequenceExhaustedException;
 import dev.numerator.SequenceSuspendedException;
+import dev.numerator.background.Background;
 import dev.numerator.background.Deadline;
 import dev.numerator.background.Retry;
 import dev.numerator.background.Tally;
+import dev.numerator.segment.Waiters.Waiter;
 import dev.numerator.store.CounterKey;
 import dev.numerator.store.Range;
 import dev.numerator.store.RangeRequest;
 import dev.numerator.store.RangeSource;
-import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It cannot repeat a value: a range enters the stock only after its reservation has committed, one fetch runs at a
  * time, and a value leaves the stock once, through the window or under the lock. The window always covers the lowest
- * values of the stock and is sealed before the stock changes, so values rise. The lock is never held during I/O.
+ * values of the stock and is sealed before the stock changes, so values rise, unless {@link Stripes} hand them to threads in blocks. The lock is never held during I/O.
  */
 public final class Counter implements Tally.Gauge {
 
@@ -33,36 +34,25 @@ public final class Counter implements Tally.Gauge {
 
     private volatile Window window = Window.CLOSED;
 
+    /** Null while values must rise. Replaced, after the window is sealed, to void what the threads hold. */
+    private volatile @Nullable Stripes stripes;
+
     private final CounterKey key;
     private final RangeSource source;
-    private final Sizing sizing;
-    private final Counters node;
+    private final long max;
+    private final Background background;
     private final Retry fetch;
     private final Tally tally;
+    private volatile boolean retired;
+    private volatile @Nullable Successor successor;
+    private volatile @Nullable Runnable onRetired;
 
     // A lock, not a monitor: it pins no virtual thread. It guards all that follows.
     private final ReentrantLock lock = new ReentrantLock();
     private final Stock stock = new Stock();
-    private final ArrayDeque<Waiter> waiters = new ArrayDeque<>(1);
-    private Demand demand;
-    private long issued;
-    private long issuedAtSample;
+    private final Waiters waiters;
+    private final Planner planner;
     private long issuedAtSweep;
-
-    /** Values up to this one are not to be issued. */
-    private long floor;
-
-    /** The largest value of the narrowest width in use. */
-    private long width;
-
-    /** As {@link #width}, but kept once it is used up, so that operators see that. */
-    private long widthAskedFor;
-
-    /** The store's last answer, which tells where the counter stands. */
-    private @Nullable Range latest;
-
-    /** Limits the next request after the store has said that it cannot serve all waiters. */
-    private long askAtMost = Long.MAX_VALUE;
 
     /** A fetch is due, under way or waiting to be retried. */
     private boolean fetching;
@@ -70,22 +60,19 @@ public final class Counter implements Tally.Gauge {
     /** The store is being called. If the counter is retired meanwhile, that call gives back. */
     private boolean reserving;
 
+    /** A call has asked for a value. */
     private boolean needed;
-    private volatile boolean retired;
-    private volatile @Nullable Successor successor;
-    private volatile @Nullable Runnable onRetired;
 
-    Counter(CounterKey key, RangeSource source, Sizing sizing, Counters node) {
+    Counter(CounterKey key, RangeSource source, Sizing sizing, Planner planner, Background background) {
         this.key = key;
         this.source = source;
-        this.sizing = sizing;
-        this.node = node;
-        this.fetch = new Retry(node.background, key.name(), this::fetch);
-        this.floor = sizing.start() - 1;
-        this.width = sizing.max();
-        this.widthAskedFor = width;
-        this.tally = node.background.tally(key.name());
-        this.demand = Demand.none(node.clock.millis());
+        this.max = sizing.max();
+        this.planner = planner;
+        this.background = background;
+        this.waiters = new Waiters(key.name(), stock);
+        this.stripes = sizing.ordered() ? null : new Stripes();
+        this.fetch = new Retry(background, key.name(), this::fetch);
+        this.tally = background.tally(key.name());
         tally.add(this);
     }
 
@@ -95,13 +82,27 @@ public final class Counter implements Tally.Gauge {
 
     /** The hot path: the next value, or {@link #NONE}. */
     public long tryNext() {
-        return window.next();
+        return tryNext(Long.MAX_VALUE);
     }
 
     /** The next value if it is certain to be at most {@code max}, or {@link #NONE}. */
     public long tryNext(long max) {
+        Stripes striped = stripes;
+        long value = striped == null ? NONE : striped.next(max);
+        if (value != NONE) {
+            return value;
+        }
         Window open = window;
-        return max >= open.width ? open.next() : NONE;
+        if (max < open.width) {
+            return NONE;
+        }
+        return striped == null ? open.next() : striped.refill(open, max);
+    }
+
+    /** As {@link #take}, without a lock; an empty list if the caller must take the slow path. */
+    public List<Range> tryTake(int count, long max) {
+        Window open = window;
+        return max >= open.width ? open.next(count) : List.of();
     }
 
     /**
@@ -111,37 +112,25 @@ public final class Counter implements Tally.Gauge {
      */
     public List<Range> take(int count, long max, Deadline deadline) {
         Waiter waiter = new Waiter(count, max, new CompletableFuture<>());
-        lock.lock();
-        try {
-            if (retired) {
-                return List.of();
-            }
+        locked(() -> {
             List<Range> refilled = tryTake(count, max);
-            if (!refilled.isEmpty()) {
-                return refilled;
+            if (retired || !refilled.isEmpty()) {
+                waiter.answer().complete(refilled);
+                return;
             }
+            needed = true;
             sealWindow();
             Range head = stock.head();
             if (head == null || head.after() < max) {
-                width = Math.min(width, max);
-                widthAskedFor = max < sizing.max() ? width : widthAskedFor;
+                planner.narrow(max);
             }
-            needed = true;
-            if (!serve(waiter)) {
-                waiters.add(waiter);
+            if (waiters.mustWait(waiter)) {
                 tally.waits.incrementAndGet();
             }
             reopen();
-        } finally {
-            lock.unlock();
-        }
-        return deadline.await(key.name(), waiter.answer(), () -> withdraw(waiter), this::describe, fetch::failure);
-    }
-
-    /** As {@link #take}, without a lock; an empty list if the caller must take the slow path. */
-    public List<Range> tryTake(int count, long max) {
-        Window open = window;
-        return max >= open.width ? open.next(count) : List.of();
+        });
+        return deadline.await(
+                key.name(), waiter.answer(), () -> ask(() -> waiters.withdraw(waiter)), this::describe, fetch::failure);
     }
 
     /** How many values are held in memory. */
@@ -186,15 +175,13 @@ public final class Counter implements Tally.Gauge {
 
     /** Returns false if the counter was retired meanwhile, in which case its successor must be advanced too. */
     public boolean advanceTo(long value, Deadline deadline) {
-        node.background.call(key.name(), deadline, () -> source.advanceTo(value));
-        lock.lock();
-        try {
+        background.call(key.name(), deadline, () -> source.advanceTo(value));
+        return ask(() -> {
             if (retired) {
                 return false;
             }
-            sealWindow();
-            floor = Math.max(floor, value);
-            stock.discardUpTo(floor);
+            planner.raiseFloor(value);
+            discardUpTo(value);
             if (fetching) {
                 fetch.hurry();
             }
@@ -202,36 +189,38 @@ public final class Counter implements Tally.Gauge {
                 reopen();
             }
             return true;
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     /** Has the next period's counter fetch its first range once the clock reaches {@code at}. Only the first call counts. */
-    public void prepareSuccessor(long at, Supplier<Counter> counter) {
+    public void prepareSuccessor(long at, long now, Supplier<Counter> counter) {
         if (successor == null) {
             successor = new Successor(at, counter);
-            prepareSuccessorIfDue(node.clock.millis());
+            prepareSuccessorIfDue(now);
         }
     }
 
     void prepareSuccessorIfDue(long now) {
-        Successor next = successor;
-        if (next != null && now >= next.at) {
-            successor = new Successor(Long.MAX_VALUE, next.counter);
-            next.counter.get().prepare();
+        Successor due = successor;
+        if (due != null && now >= due.at) {
+            successor = new Successor(Long.MAX_VALUE, due.counter);
+            Counter next = due.counter.get();
+            next.locked(() -> {
+                if (!next.retired && !next.planner.hasFetched()) {
+                    next.startFetch();
+                }
+            });
         }
     }
 
-    private void prepare() {
-        lock.lock();
-        try {
-            if (!retired && latest == null) {
-                startFetch();
+    /** Takes over the demand of another period's counter, unless this one has a history of its own. */
+    void inherit(Counter predecessor) {
+        Demand inherited = predecessor.ask(() -> predecessor.planner.demand(predecessor.issued()));
+        locked(() -> {
+            if (issued() == 0) {
+                planner.inherit(inherited);
             }
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     /** Sets the one action to run when the counter is retired; runs it now if it is. */
@@ -248,23 +237,19 @@ public final class Counter implements Tally.Gauge {
 
     /** Stops issuing, for good, and offers the unused values back to the store. */
     void retire() {
-        lock.lock();
-        try {
-            if (retired) {
-                return;
+        locked(() -> {
+            if (!retired) {
+                retired = true;
+                sealWindow();
+                stripes = null;
+                waiters.dismissAll();
+                tally.remove(this, issued());
+                fetch.cancel();
+                if (!reserving) {
+                    giveBack();
+                }
             }
-            retired = true;
-            sealWindow();
-            waiters.forEach(waiter -> waiter.answer().complete(List.of()));
-            waiters.clear();
-            tally.remove(this, issued);
-            fetch.cancel();
-            if (!reserving) {
-                giveBack();
-            }
-        } finally {
-            lock.unlock();
-        }
+        });
         Runnable action = onRetired;
         if (action != null) {
             action.run();
@@ -274,52 +259,27 @@ public final class Counter implements Tally.Gauge {
     private void giveBack() {
         Range head = stock.head();
         if (head != null) {
-            node.background.chore(() -> source.giveBack(head.first() - 1));
+            background.chore(() -> source.giveBack(head.first() - 1));
         }
     }
 
     private void sealWindow() {
-        long taken = window.seal();
+        stock.issue(window.seal());
         window = Window.CLOSED;
-        if (taken > 0) {
-            stock.take(taken);
-            issued += taken;
-        }
     }
 
-    /** Answers the waiter if the stock decides its call, one way or the other. */
-    private boolean serve(Waiter waiter) {
-        long usable = stock.countUpTo(waiter.max());
-        if (usable >= waiter.count()) {
-            issued += waiter.count();
-            return waiter.answer().complete(stock.take(waiter.count()));
-        }
-        return usable < stock.count() && exhaust(waiter);
-    }
-
-    private boolean exhaust(Waiter waiter) {
-        return waiter.answer()
-                .completeExceptionally(SequenceExhaustedException.beyond(key.name(), waiter.count(), waiter.max()));
-    }
-
-    private boolean withdraw(Waiter waiter) {
-        lock.lock();
-        try {
-            return waiters.remove(waiter);
-        } finally {
-            lock.unlock();
-        }
+    private void discardUpTo(long value) {
+        sealWindow();
+        stripes = stripes == null ? null : new Stripes();
+        stock.discardUpTo(value);
     }
 
     /** Starts a fetch if one is due, and opens a window that ends where the next one will be. */
     private void reopen() {
         Range head = stock.head();
-        if (head != null && head.first() > width) {
-            width = sizing.max();
-        }
-        long lowWater = (long) (target() * Demand.LOW_WATER);
-        long beforeFetch = stock.count() - lowWater;
-        if (!waiters.isEmpty() || (beforeFetch <= 0 && mayHold() > stock.count())) {
+        long width = planner.widthFor(head == null ? 0 : head.first());
+        long beforeFetch = planner.beforeFetch(held(), issued());
+        if (!waiters.isEmpty() || (beforeFetch <= 0 && planner.mayHoldMore(held()))) {
             startFetch();
         }
         if (head != null) {
@@ -338,178 +298,96 @@ public final class Counter implements Tally.Gauge {
         }
     }
 
-    private long target() {
-        long wanted = Math.max(sizing.stepWithin(width), sampleDemand().target(node.reserveMillis));
-        return Math.min(Math.min(wanted, sizing.maxStep()), mayHold());
-    }
-
-    private long mayHold() {
-        return latest == null ? Long.MAX_VALUE : RangeRequest.mayHold(latest, width);
-    }
-
-    private Demand sampleDemand() {
-        long total = issued + window.issued();
-        Demand sampled = demand.sample(total - issuedAtSample, node.clock.millis(), node.reserveMillis);
-        if (!sampled.equals(demand)) {
-            demand = sampled;
-            issuedAtSample = total;
-        }
-        return demand;
-    }
-
-    /** Takes over the demand of another period's counter, unless this one has a history of its own. */
-    void inherit(Counter predecessor) {
-        Demand inherited = predecessor.currentDemand();
-        lock.lock();
-        try {
-            if (issued + window.issued() == 0) {
-                demand = inherited;
-            }
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private Demand currentDemand() {
-        lock.lock();
-        try {
-            return sampleDemand();
-        } finally {
-            lock.unlock();
-        }
-    }
-
     /** One attempt, on a background thread. If it throws, {@link Retry} runs it again. */
     private void fetch() {
-        RangeRequest request = request();
-        if (request == null) {
-            return;
-        }
-        Range range;
-        try {
-            range = tally.timed(() -> source.reserve(request));
-        } catch (RuntimeException failure) {
-            if (failed(failure)) {
+        Optional<RangeRequest> request = ask(() -> {
+            reserving = !retired;
+            return retired ? Optional.empty() : Optional.of(planner.request(waiters.nextRequest(), held(), issued()));
+        });
+        if (request.isPresent()) {
+            try {
+                Range range = tally.timed(() -> source.reserve(request.get()));
+                locked(() -> arrived(range));
+            } catch (RuntimeException failure) {
+                locked(() -> failed(failure));
                 throw failure;
             }
-            return;
-        }
-        arrived(range);
-    }
-
-    private @Nullable RangeRequest request() {
-        lock.lock();
-        try {
-            if (retired) {
-                return null;
-            }
-            reserving = true;
-            long held = stock.count() - window.issued();
-            long awaited = Math.min(
-                    askAtMost, waiters.stream().mapToLong(Waiter::count).sum());
-            long wanted = Math.max(sizing.stepWithin(width), target() - held);
-            askAtMost = Long.MAX_VALUE;
-            long above = latest == null || latest.count() == 0 ? floor : Math.max(floor, latest.last());
-            return new RangeRequest(awaited, wanted, held, above, sizing.max(), width);
-        } finally {
-            lock.unlock();
         }
     }
 
     private void arrived(Range range) {
-        lock.lock();
-        try {
-            fetching = false;
-            reserving = false;
-            sealWindow();
-            latest = range;
-            stock.add(range);
-            stock.discardUpTo(floor);
-            if (retired) {
-                giveBack();
-                return;
-            }
-            waiters.removeIf(this::serve);
-            if (range.count() == 0) {
-                refuseWaitersBeyond(range.room(sizing.max()));
-            }
-            reopen();
-        } finally {
-            lock.unlock();
+        fetching = false;
+        reserving = false;
+        sealWindow();
+        planner.fetched(range);
+        stock.add(range);
+        stock.discardUpTo(planner.floor());
+        if (retired) {
+            giveBack();
+            return;
         }
+        waiters.serveAll();
+        if (range.count() == 0) {
+            waiters.refuseBeyond(range.room(max));
+        }
+        reopen();
     }
 
-    /** The store has only {@code left} values: fails the calls that cannot fit, and asks again for the rest. */
-    private void refuseWaitersBeyond(long left) {
-        long available = stock.count() + left;
-        for (var each = waiters.iterator(); each.hasNext(); ) {
-            Waiter waiter = each.next();
-            if (waiter.count() > available) {
-                exhaust(waiter);
-                each.remove();
-            } else {
-                available -= waiter.count();
-            }
+    private void failed(RuntimeException failure) {
+        reserving = false;
+        if (failure instanceof SequenceSuspendedException) {
+            // Another node may have reserved the same values since the row was set back.
+            discardUpTo(Long.MAX_VALUE);
         }
-        if (!waiters.isEmpty()) {
-            askAtMost = left;
-        }
-    }
-
-    /** Returns whether to try again. */
-    private boolean failed(RuntimeException failure) {
-        lock.lock();
-        try {
-            reserving = false;
-            if (failure instanceof SequenceSuspendedException) {
-                // Another node may have reserved the same values since the row was set back.
-                sealWindow();
-                stock.discardUpTo(Long.MAX_VALUE);
-            }
-            if (failure instanceof SequenceException refusal && SequenceException.isRefusal(refusal)) {
-                waiters.forEach(waiter -> waiter.answer().completeExceptionally(refusal));
-                waiters.clear();
-            }
-            return !retired;
-        } finally {
-            lock.unlock();
+        if (failure instanceof SequenceException refusal && SequenceException.isRefusal(refusal)) {
+            waiters.refuseAll(refusal);
         }
     }
 
     /** Whether it has issued a value since this was last asked. */
     boolean wasUsed() {
-        lock.lock();
-        try {
+        return ask(() -> {
             long before = issuedAtSweep;
-            issuedAtSweep = issued + window.issued();
+            issuedAtSweep = issued();
             return issuedAtSweep != before;
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     @Override
     public Tally.Reading read() {
-        lock.lock();
-        try {
-            long inWindow = window.issued();
+        return ask(() -> {
             Range head = stock.head();
-            long position = head != null ? head.drop(inWindow).after() : latest == null ? floor : latest.last();
-            double used = Math.min(1, (double) Math.max(0, Math.max(position, floor)) / widthAskedFor);
+            double used = planner.used(head == null ? null : head.drop(window.issued()));
             return new Tally.Reading(
-                    key.name() + key.qualifier(),
-                    issued + inWindow,
-                    stock.count() - inWindow,
-                    needed,
-                    used,
-                    fetch.failure(),
-                    null);
-        } finally {
-            lock.unlock();
-        }
+                    key.name() + key.qualifier(), issued(), held(), needed, used, fetch.failure(), null);
+        });
     }
 
     private String describe() {
-        return "the counter" + key.qualifier() + " holds " + read().held() + " values, and " + fetch.describe();
+        return "the counter" + key.qualifier() + " holds " + ask(this::held) + " values, and " + fetch.describe();
+    }
+
+    private long issued() {
+        return stock.issued() + window.issued();
+    }
+
+    private long held() {
+        return stock.count() - window.issued();
+    }
+
+    private void locked(Runnable action) {
+        var unused = ask(() -> {
+            action.run();
+            return true;
+        });
+    }
+
+    private <T> T ask(Supplier<T> question) {
+        lock.lock();
+        try {
+            return question.get();
+        } finally {
+            lock.unlock();
+        }
     }
 }

@@ -20,10 +20,9 @@ public final class Counters {
 
     private static final Duration IDLE = Duration.ofHours(1);
 
-    final Background background;
-    final Clock clock;
-    final long reserveMillis;
-
+    private final Background background;
+    private final Clock clock;
+    private final long reserveMillis;
     private final RangeStore store;
     private final Cache<CounterKey, Counter> live;
     private volatile boolean closed;
@@ -50,7 +49,10 @@ public final class Counters {
 
     /** The key's counter. A new one takes its demand from the predecessor, the counter of another period. */
     public Counter get(CounterKey key, Definition definition, Sizing sizing, @Nullable Counter predecessor) {
-        Counter counter = live.get(key, k -> new Counter(k, store.open(k, definition), sizing, this));
+        Counter counter = live.get(
+                key,
+                k -> new Counter(
+                        k, store.open(k, definition), sizing, new Planner(sizing, clock, reserveMillis), background));
         if (closed) {
             counter.retire();
             throw Background.closed(key.name());

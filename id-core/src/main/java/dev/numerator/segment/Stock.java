@@ -11,6 +11,7 @@ final class Stock {
 
     private final ArrayDeque<Range> ranges = new ArrayDeque<>(2);
     private long count;
+    private long issued;
 
     long count() {
         return count;
@@ -35,8 +36,18 @@ final class Stock {
         count += range.count();
     }
 
+    /** How many values have left through {@link #issue}. */
+    long issued() {
+        return issued;
+    }
+
     /** Removes the lowest {@code n} values, which must be there. */
-    List<Range> take(long n) {
+    List<Range> issue(long n) {
+        issued += n;
+        return take(n);
+    }
+
+    private List<Range> take(long n) {
         List<Range> taken = new ArrayList<>(2);
         for (long missing = n; missing > 0; ) {
             Range head = ranges.removeFirst();

@@ -14,6 +14,8 @@ import java.util.List;
  */
 final class Window {
 
+    private static final int LARGEST_BLOCK = 4096;
+    private static final int BLOCKS = 1024;
     private static final VarHandle CURSOR;
 
     static {
@@ -73,6 +75,11 @@ final class Window {
             position = seen;
         }
         return List.of();
+    }
+
+    /** How many values a stripe takes at once: few enough that all stripes together strand little of the window. */
+    int blockSize() {
+        return (int) Math.max(1, Math.min(LARGEST_BLOCK, size / BLOCKS));
     }
 
     /** How many values have been issued so far. */

@@ -1,0 +1,88 @@
+package dev.numerator.segment;
+
+import dev.numerator.store.Range;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Blocks of values that each belong to one thread, for {@code ordered: false}. Only its owner touches a block, so taking
+ * a value needs no atomic step.
+ *
+ * <p>A stripe changes hands only when its owner has ended, and the new owner takes over what is left. A thread whose stripe
+ * is taken draws from the shared window. So however many threads come and go, at most one block per stripe is unused.
+ */
+final class Stripes {
+
+    private static final int COUNT =
+            Math.max(64, Integer.highestOneBit(8 * Runtime.getRuntime().availableProcessors() - 1));
+
+    private static final class Block {
+
+        final Thread owner;
+
+        // Keeps the cursor off the cache lines of other threads' blocks.
+        @SuppressWarnings("unused")
+        long p1, p2, p3, p4, p5, p6, p7;
+
+        long issued;
+        long last;
+        long stride;
+        long width;
+
+        @SuppressWarnings("unused")
+        long q1, q2, q3, q4, q5, q6, q7;
+
+        Block(Thread owner) {
+            this.owner = owner;
+        }
+    }
+
+    private final AtomicReferenceArray<@Nullable Block> blocks = new AtomicReferenceArray<>(COUNT);
+
+    /** The next value of this thread's block if it is certain to be at most {@code max}, or {@link Counter#NONE}. */
+    long next(long max) {
+        Thread thread = Thread.currentThread();
+        Block block = blocks.getPlain(index(thread));
+        if (block == null || block.owner != thread || block.issued == block.last || max < block.width) {
+            return Counter.NONE;
+        }
+        return block.issued += block.stride;
+    }
+
+    /** Gives this thread a block from the window if it can have one, and returns a value or {@link Counter#NONE}. */
+    long refill(Window window, long max) {
+        Block block = own();
+        if (block != null && block.issued == block.last) {
+            for (Range range : window.next(window.blockSize())) {
+                block.issued = range.after();
+                block.last = range.last();
+                block.stride = range.stride();
+                block.width = window.width;
+            }
+        }
+        long value = next(max);
+        return value != Counter.NONE ? value : window.next();
+    }
+
+    private @Nullable Block own() {
+        Thread thread = Thread.currentThread();
+        int index = index(thread);
+        Block old = blocks.get(index);
+        if (old != null && (old.owner == thread || old.owner.isAlive())) {
+            return old.owner == thread ? old : null;
+        }
+        Block block = new Block(thread);
+        if (old != null) {
+            // Seeing that a thread has ended makes all its writes visible.
+            block.issued = old.issued;
+            block.last = old.last;
+            block.stride = old.stride;
+            block.width = old.width;
+        }
+        return blocks.compareAndSet(index, old, block) ? block : null;
+    }
+
+    private static int index(Thread thread) {
+        return (int) thread.getId() & (COUNT - 1);
+    }
+}
