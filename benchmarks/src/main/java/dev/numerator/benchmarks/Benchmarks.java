@@ -1,104 +1,90 @@
 package dev.numerator.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.Locale;
 import joptsimple.OptionException;
 import joptsimple.OptionParser;
 import joptsimple.OptionSet;
 import joptsimple.OptionSpec;
+import org.openjdk.jmh.runner.CompilerHints;
 
-/** Measures the chosen rows and prints a Markdown table. Progress goes to standard error. */
+/** Runs a {@link Heat} for each kind, door and JDK, and prints the rows. A whole run also writes the page and the chart. */
 public final class Benchmarks {
 
-    private record Case(Row row, int threads, double target) {}
-
-    private final OptionParser parser = new OptionParser();
-    private final OptionSpec<Integer> forks = number("forks", "JVMs per benchmark", 1);
-    private final OptionSpec<Integer> warmup = number("warmup", "seconds of warm-up per JVM", 3);
-    private final OptionSpec<Integer> seconds = number("seconds", "seconds measured per JVM", 4);
-    private final OptionSpec<Integer> threads = parser.accepts("threads", "only this number of threads")
-            .withRequiredArg()
-            .ofType(Integer.class);
-    private final OptionSpec<Void> verbose = parser.accepts("verbose", "show JMH's own output");
-    private final OptionSpec<Void> help = parser.accepts("help", "show this help");
-    private final OptionSpec<String> filters = parser.nonOptions("only the rows whose name contains one of these");
+    private static final Path PAGE = Path.of("docs/benchmark-results.md");
+    private static final Path CHART = Path.of("docs/benchmark-chart.svg");
 
     private Benchmarks() {}
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, InterruptedException {
+        OptionParser parser = new OptionParser();
+        OptionSpec<Integer> turn = parser.accepts("turn", "milliseconds per turn").withRequiredArg().ofType(Integer.class).defaultsTo(500);
+        OptionSpec<String> homes = parser.accepts("java", "a JDK's home; repeat it for several (default: this one and TEST_JAVA_25_HOME)").withRequiredArg();
+        OptionSpec<String> filters = parser.nonOptions("only the rows whose kind/door contains one of these, such as dated/handle");
         try {
-            new Benchmarks().run(args);
+            OptionSet options = parser.parse(args);
+            run(options.has(homes) ? options.valuesOf(homes) : defaultHomes(), options.valuesOf(filters), options.valueOf(turn));
         } catch (OptionException | IllegalArgumentException e) {
-            System.err.println("benchmark: " + e.getMessage() + "; see --help");
+            System.err.println("benchmark: " + e.getMessage());
+            parser.printHelpOn(System.err);
             System.exit(2);
         }
     }
 
-    private void run(String[] args) throws IOException {
-        OptionSet options = parser.parse(args);
-        if (options.has(help)) {
-            parser.printHelpOn(System.out);
-            return;
+    private static List<String> defaultHomes() {
+        String own = System.getProperty("java.home");
+        String newer = System.getenv("TEST_JAVA_25_HOME");
+        return newer == null || Runtime.version().feature() == 25 ? List.of(own) : List.of(own, newer);
+    }
+
+    private static void run(List<String> homes, List<String> filters, int turn) throws IOException, InterruptedException {
+        List<Result> results = new ArrayList<>();
+        for (String home : homes) {
+            for (Door door : Door.values()) {
+                for (Kind kind : Kind.values()) {
+                    String name = kind.label() + "/" + door.label();
+                    // One server takes all kinds, to share its warm-up.
+                    boolean runs = door == Door.HTTP ? kind == Kind.PLAIN : door.serves(kind);
+                    if (runs && (filters.isEmpty() || filters.stream().anyMatch(name::contains))) {
+                        results.addAll(heat(home, kind, door, turn));
+                    }
+                }
+            }
         }
-        Meter meter = new Meter(
-                atLeast(1, forks, options),
-                atLeast(0, warmup, options),
-                atLeast(1, seconds, options),
-                options.has(verbose));
-        // The two sides of a comparison run one after the other, so that both meet the same machine.
-        List<String> lines =
-                chosen(options).stream().map(c -> compare(c, meter).line()).toList();
-
-        System.out.println(Comparison.HEADER);
-        lines.forEach(System.out::println);
-        System.out.println();
-        System.out.println(Comparison.LEGEND);
-        System.out.println(meter.method());
-    }
-
-    private List<Case> chosen(OptionSet options) {
-        List<String> words = options.valuesOf(filters);
-        Predicate<Row> named = row -> words.isEmpty() || words.stream().anyMatch(row.name()::contains);
-        List<Case> cases = Row.ALL.stream()
-                .filter(named)
-                .flatMap(row -> new TreeMap<>(row.targets())
-                        .entrySet().stream().map(target -> new Case(row, target.getKey(), target.getValue())))
-                .filter(c -> !options.has(threads) || options.valuesOf(threads).contains(c.threads()))
-                .toList();
-        if (cases.isEmpty()) {
-            throw new IllegalArgumentException("no row has that name and number of threads. The rows are "
-                    + Row.ALL.stream().map(Row::name).toList());
+        if (results.isEmpty()) {
+            throw new IllegalArgumentException("no row matches " + filters);
         }
-        return cases;
-    }
-
-    private static Comparison compare(Case chosen, Meter meter) {
-        Row row = chosen.row();
-        int threads = chosen.threads();
-        return new Comparison(
-                row,
-                threads,
-                chosen.target(),
-                meter.score(row.ours(), threads),
-                meter.score(row.peer(), threads),
-                row.limit() == null ? null : row.limit().score(meter, threads));
-    }
-
-    private OptionSpec<Integer> number(String name, String description, int byDefault) {
-        return parser.accepts(name, description)
-                .withRequiredArg()
-                .ofType(Integer.class)
-                .defaultsTo(byDefault);
-    }
-
-    private static int atLeast(int minimum, OptionSpec<Integer> option, OptionSet options) {
-        int value = options.valueOf(option);
-        if (value < minimum) {
-            throw new IllegalArgumentException(
-                    "--" + option.options().get(0) + " is " + value + " but must be at least " + minimum);
+        if (filters.isEmpty()) {
+            String method = String.format(
+                    Locale.ROOT, "Turns of %d ms, on %d cores.", turn, Runtime.getRuntime().availableProcessors());
+            Files.writeString(PAGE, Report.page(results, method));
+            Files.writeString(CHART, Chart.svg(results));
         }
-        return value;
+    }
+
+    private static List<Result> heat(String home, Kind kind, Door door, int turn) throws IOException, InterruptedException {
+        // A growing heap would add the cost of its first page faults to whichever side allocates.
+        List<String> command =
+                new ArrayList<>(List.of(Path.of(home, "bin", "java").toString(), "-Xms768m", "-Xmx768m", "-XX:+AlwaysPreTouch"));
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        CompilerHints.addCompilerHints(command);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Heat.class.getName()));
+        command.addAll(List.of(kind.name(), door.name(), Integer.toString(turn)));
+        Process process = new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        if (process.waitFor() != 0) {
+            throw new IllegalStateException(kind.label() + "/" + door.label() + " failed:\n" + output);
+        }
+        List<Result> results = output.lines().filter(line -> line.startsWith(Result.MARK)).map(Result::parse).toList();
+        results.forEach(result -> System.out.print("Java " + result.java() + " " + Report.row(result)));
+        return results;
     }
 }

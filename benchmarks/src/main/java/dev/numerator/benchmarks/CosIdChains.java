@@ -16,7 +16,7 @@ import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** CosId's fastest generator, {@code SegmentChainId}, on a database of its own. */
-final class CosIdChains implements AutoCloseable {
+final class CosIdChains implements Resources.Resource {
 
     /** The step at which CosId publishes its best rate. */
     static final int STEP = 1000;

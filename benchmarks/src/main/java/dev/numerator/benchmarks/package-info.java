@@ -1,4 +1,4 @@
-/** JMH benchmarks of the starter beside its peers. {@link dev.numerator.benchmarks.Row#ALL} lists the comparisons. */
+/** The starter beside its peers, for each {@code Kind} through each {@code Door}, and drivers for other measurements. */
 @NullMarked
 package dev.numerator.benchmarks;
 

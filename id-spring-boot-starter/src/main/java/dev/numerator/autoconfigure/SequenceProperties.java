@@ -31,6 +31,9 @@ public class SequenceProperties {
     /** Largest range to reserve ahead of demand. Unlimited by default. */
     private @Nullable Long maxStep;
 
+    /** Whether values rise within the process. False lets threads draw without contention. Defaults to true. */
+    private @Nullable Boolean ordered;
+
     /** When the counter restarts. Defaults to the finest period that the pattern shows. */
     private @Nullable Reset reset;
 
@@ -112,6 +115,14 @@ public class SequenceProperties {
 
     public void setMaxStep(@Nullable Long maxStep) {
         this.maxStep = maxStep;
+    }
+
+    public @Nullable Boolean getOrdered() {
+        return ordered;
+    }
+
+    public void setOrdered(@Nullable Boolean ordered) {
+        this.ordered = ordered;
     }
 
     public @Nullable Reset getReset() {
@@ -238,7 +249,7 @@ public class SequenceProperties {
                 .pattern(pattern)
                 .start(start)
                 .step(step)
-                .maxStep(maxStep)
+                .maxStep(maxStep).ordered(ordered)
                 .reset(reset)
                 .fiscalYearStart(fiscalYearStart == null ? null : SettingTexts.monthDay(name, fiscalYearStart))
                 .zone(zone)

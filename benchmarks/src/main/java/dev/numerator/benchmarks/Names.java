@@ -8,20 +8,22 @@ import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
-/** One thread's walk over 10,000 tenants, in an order that has nothing to do with their place in memory. */
+/** One thread's walk over many names, in an order that has nothing to do with their place in memory. */
 @State(Scope.Thread)
-public class Tenants {
+public class Names {
 
-    static final List<String> ALL =
-            IntStream.range(0, 10_000).mapToObj(i -> "tenant" + i).toList();
+    static final int COUNT = 10_000;
+
+    /** The name where there is only one. */
+    static final String ONE = "s";
+
+    static final List<String> ALL = IntStream.range(0, COUNT).mapToObj(i -> "n" + i).toList();
 
     private final String[] order = ALL.toArray(String[]::new);
     private int next;
 
-    public Tenants() {
-        Collections.shuffle(
-                Arrays.asList(order),
-                new Random(Thread.currentThread().getName().hashCode()));
+    public Names() {
+        Collections.shuffle(Arrays.asList(order), new Random(Thread.currentThread().getName().hashCode()));
     }
 
     String next() {

@@ -1,0 +1,107 @@
+package dev.numerator.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.SampleBuffer;
+
+/**
+ * Measures one kind through one door, in a JVM of its own, and prints its {@link Result}s. The sides take turns, so that
+ * all meet the same machine.
+ *
+ * <p>Arguments: the kind, the door, and the milliseconds of a turn.
+ */
+public final class Heat {
+
+    static final List<Integer> THREADS = List.of(1, 2, 16);
+
+    private static final double LAYOUT_RATE = 4_096_000;
+    private static final int ROUNDS = 3;
+
+    private final Contest contest;
+    private final int turn;
+
+    private Heat(Contest contest, int turn) {
+        this.contest = contest;
+        this.turn = contest.slow() ? 2 * turn : turn;
+    }
+
+    public static void main(String[] args) throws IOException, InterruptedException, RunnerException {
+        Kind kind = Kind.valueOf(args[0]);
+        Door door = Door.valueOf(args[1]);
+        int turn = Integer.parseInt(args[2]);
+        if (door == Door.HTTP) {
+            HttpRates.heat();
+            return;
+        }
+        try (Resources resources = new Resources()) {
+            new Heat(contest(kind, door, resources), turn).run(kind, door);
+        }
+    }
+
+    private static Contest contest(Kind kind, Door door, Resources resources) {
+        if (door == Door.ANNOTATION) {
+            return new EntityContests(kind, resources).contest(resources);
+        } else if (kind == Kind.GAPLESS) {
+            return new GaplessContests(resources.add(new StarterApplication(kind.declare(Names.ONE)))).of(door);
+        }
+        return MemoryContests.of(kind, door, resources);
+    }
+
+    private void run(Kind kind, Door door) throws RunnerException {
+        ContestBenchmark.contest = contest;
+        List<String> sides = contest.limit() == null ? List.of("ours", "peer") : List.of("ours", "peer", "limit");
+        for (int round = 0; round < (contest.slow() ? 4 : 2); round++) {
+            for (String side : sides) {
+                jmh(side, 1, 2 * turn);
+            }
+        }
+        for (int threads : THREADS) {
+            Score[][] rounds = new Score[sides.size()][ROUNDS];
+            for (int round = 0; round < ROUNDS; round++) {
+                for (int side = 0; side < sides.size(); side++) {
+                    rounds[side][round] = jmh(sides.get(side), threads, turn);
+                }
+            }
+            double limit = sides.size() > 2 ? Score.median(rounds[2]).rate() : kind.isCapped() ? LAYOUT_RATE : Double.NaN;
+            Score ours = Score.median(rounds[0]).withTail(tail("oursTimed", threads));
+            Score peer = Score.median(rounds[1]).withTail(tail("peerTimed", threads));
+            System.out.println(new Result(kind, door, threads, contest.peerName(), ours, peer, limit).line());
+        }
+    }
+
+    private double tail(String side, int threads) throws RunnerException {
+        ContestBenchmark.times = new SampleBuffer();
+        jmh(side, threads, turn);
+        return ContestBenchmark.times.getStatistics(1).getPercentile(99.99);
+    }
+
+    private Score jmh(String side, int threads, int millis) throws RunnerException {
+        RunResult result = new Runner(new OptionsBuilder()
+                        .include(Pattern.quote(ContestBenchmark.class.getName() + "." + side) + "$")
+                        .forks(0)
+                        .threads(threads)
+                        .timeUnit(TimeUnit.SECONDS)
+                        .operationsPerInvocation(contest.values())
+                        .warmupIterations(0)
+                        .measurementIterations(1)
+                        .measurementTime(TimeValue.milliseconds(millis))
+                        .addProfiler(GCProfiler.class)
+                        .shouldFailOnError(true)
+                        .verbosity(VerboseMode.SILENT)
+                        .build())
+                .runSingle();
+        double bytes = requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
+        return new Score(result.getPrimaryResult().getScore(), bytes, Double.NaN);
+    }
+}

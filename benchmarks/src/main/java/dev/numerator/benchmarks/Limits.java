@@ -1,0 +1,66 @@
+package dev.numerator.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bouncycastle.crypto.fpe.FPEFF1Engine;
+import org.bouncycastle.crypto.params.FPEParameters;
+import org.bouncycastle.crypto.params.KeyParameter;
+import org.jspecify.annotations.Nullable;
+
+/** The work that no generator can avoid, with no store behind it. */
+final class Limits {
+
+    private static final int BLOCK = 4_096;
+
+    private Limits() {}
+
+    static @Nullable Call call(Kind kind, Door door) {
+        if (kind == Kind.SCRAMBLED) {
+            return cipher(door == Door.BATCH ? Door.BATCH_SIZE : 1);
+        } else if (kind == Kind.UNORDERED) {
+            return blocksPerThread();
+        } else if (kind != Kind.PLAIN || door == Door.BATCH) {
+            return null;
+        } else if (door == Door.MANY_NAMES) {
+            Map<String, AtomicLong> counters = new ConcurrentHashMap<>();
+            Names.ALL.forEach(name -> counters.put(name, new AtomicLong()));
+            return (names, sink) -> sink.consume(requireNonNull(counters.get(names.next())).incrementAndGet());
+        }
+        AtomicLong counter = new AtomicLong();
+        return (names, sink) -> sink.consume(counter.incrementAndGet());
+    }
+
+    @SuppressWarnings("ThreadLocalUsage") // One per JVM.
+    private static Call blocksPerThread() {
+        AtomicLong shared = new AtomicLong();
+        // The next value and the block's end, in the middle of a cache line of their own.
+        ThreadLocal<long[]> blocks = ThreadLocal.withInitial(() -> new long[18]);
+        return (names, sink) -> {
+            long[] block = blocks.get();
+            if (block[8] == block[9]) {
+                block[8] = shared.getAndAdd(BLOCK);
+                block[9] = block[8] + BLOCK;
+            }
+            sink.consume(block[8]++);
+        };
+    }
+
+    @SuppressWarnings("ThreadLocalUsage") // One per JVM.
+    private static Call cipher(int count) {
+        ThreadLocal<FPEFF1Engine> engines = ThreadLocal.withInitial(() -> {
+            FPEFF1Engine engine = new FPEFF1Engine();
+            engine.init(true, new FPEParameters(new KeyParameter(new byte[32]), 62, new byte[3]));
+            return engine;
+        });
+        return (names, sink) -> {
+            byte[] digits = new byte[8];
+            for (int i = 0; i < count; i++) {
+                engines.get().processBlock(digits, 0, digits.length, digits, 0);
+            }
+            sink.consume(digits);
+        };
+    }
+}
