@@ -1,58 +1,50 @@
 package dev.numerator.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.util.FileSystemUtils;
+import java.util.stream.Stream;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/**
- * Loads one server with wrk on loopback: a controller that returns a constant, single ids, and batches. The three take
- * turns, so that drift meets them all, and each figure is the median of its rounds.
- *
- * <p>Arguments: seconds per turn (3), rounds (5), warm-up rounds (5).
- */
-public final class HttpRates {
+/** Loads one server with wrk on loopback, beside a controller in the same server that returns a constant. */
+public final class HttpRates implements AutoCloseable {
 
-    private static final int BATCH = 1_000;
-    private static final String TOKEN = "a-token-of-the-usual-length-0123456789";
-    private static final String NEXT = "/numerator/v1/sequences/order-id/next";
-    private static final List<String> PATHS = List.of("/constant", NEXT, NEXT + "?count=" + BATCH);
-    private static final Pattern RATE = Pattern.compile("Requests/sec:\\s*([0-9.]+)");
+    private static final List<Kind> KINDS = Stream.of(Kind.values()).filter(Door.HTTP::serves).toList();
+    private static final int CONNECTIONS = 16;
+    private static final int WARM_UP_ROUNDS = 5;
 
-    private HttpRates() {}
+    private final Path log = Files.createTempFile("access", ".log");
+    private final StarterApplication server;
 
+    private HttpRates() throws IOException {
+        List<String> properties =
+                new ArrayList<>(List.of("logging.config=classpath:http-rates-logback.xml", "logging.file.name=" + log));
+        KINDS.forEach(kind -> properties.addAll(kind.declare(kind.label())));
+        server = StarterApplication.serving(KINDS.stream().map(Kind::label).toList(), properties, Constant.class);
+    }
+
+    /**
+     * The constant, single ids and batches take turns, and each figure is the median of its rounds. Arguments: seconds per
+     * turn (2) and rounds (7).
+     */
     public static void main(String[] args) throws IOException, InterruptedException {
-        int seconds = args.length > 0 ? Integer.parseInt(args[0]) : 3;
-        int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 5;
-        int warmup = args.length > 2 ? Integer.parseInt(args[2]) : 5;
-        double[][] rates = new double[PATHS.size()][rounds];
-        Path scratch = Files.createTempDirectory("http-rates");
-        try (ScratchDatabase database = new ScratchDatabase();
-                ConfigurableApplicationContext server = start(database, scratch.resolve("server.log"))) {
-            Path script = Files.writeString(scratch.resolve("post.lua"), "wrk.method = 'POST'\n");
-            String root = "http://127.0.0.1:" + server.getEnvironment().getProperty("local.server.port");
-            for (int round = -warmup; round < rounds; round++) {
-                for (int i = 0; i < PATHS.size(); i++) {
-                    rates[i][Math.max(0, round)] = wrk(script, root + PATHS.get(i), seconds);
-                }
+        int seconds = args.length > 0 ? Integer.parseInt(args[0]) : 2;
+        int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 7;
+        Score[][] scores = new Score[3][rounds];
+        try (HttpRates http = new HttpRates()) {
+            for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
+                scores[0][Math.max(0, round)] = http.constant(CONNECTIONS, seconds);
+                scores[1][Math.max(0, round)] = http.next(Kind.PLAIN, "", CONNECTIONS, seconds);
+                scores[2][Math.max(0, round)] = http.next(Kind.PLAIN, "?count=" + Door.BATCH_SIZE, CONNECTIONS, seconds);
             }
-        } finally {
-            FileSystemUtils.deleteRecursively(scratch);
         }
-        double constant = median(rates[0]);
-        double single = median(rates[1]);
-        double batch = median(rates[2]);
+        double constant = Score.median(scores[0]).rate();
+        double single = Score.median(scores[1]).rate();
+        double batch = Score.median(scores[2]).rate();
         System.out.printf(
                 Locale.ROOT,
                 """
@@ -66,44 +58,47 @@ public final class HttpRates {
                 single,
                 single,
                 100 * single / constant,
-                BATCH,
+                Door.BATCH_SIZE,
                 batch,
-                batch * BATCH,
-                batch * BATCH / single);
+                batch * Door.BATCH_SIZE,
+                batch * Door.BATCH_SIZE / single);
     }
 
-    private static ConfigurableApplicationContext start(ScratchDatabase database, Path log) {
-        return new SpringApplicationBuilder(StarterApplication.Configuration.class, Constant.class)
-                .properties(
-                        "spring.datasource.url=" + database.url(),
-                        "spring.datasource.username=" + database.user(),
-                        "spring.datasource.password=" + database.password(),
-                        "logging.config=classpath:http-rates-logback.xml",
-                        "logging.file.name=" + log,
-                        "server.address=127.0.0.1",
-                        "server.port=0",
-                        "numerator.server.enabled=true",
-                        "numerator.server.clients.load.token=" + TOKEN,
-                        "numerator.server.clients.load.sequences=order-id")
-                .run("--spring.main.web-application-type=servlet");
-    }
-
-    private static double wrk(Path script, String url, int seconds) throws IOException, InterruptedException {
-        Process wrk = new ProcessBuilder(
-                        "wrk", "-t1", "-c16", "-d" + seconds, "-s" + script, "-HAuthorization: Bearer " + TOKEN, url)
-                .redirectErrorStream(true)
-                .start();
-        String report = new String(wrk.getInputStream().readAllBytes(), UTF_8);
-        Matcher rate = RATE.matcher(report);
-        if (wrk.waitFor() != 0 || report.contains("Non-2xx") || report.contains("Socket errors") || !rate.find()) {
-            throw new IllegalStateException("Calls failed:\n" + report);
+    /** Prints a {@link Result} for each kind, with connections in place of threads. No peer has a server to compare. */
+    static void heat() throws IOException, InterruptedException {
+        try (HttpRates http = new HttpRates()) {
+            for (Kind kind : KINDS) {
+                http.constant(CONNECTIONS, 1);
+                http.next(kind, "", CONNECTIONS, 2);
+            }
+            for (int connections : Heat.THREADS) {
+                Score before = http.constant(connections, 1);
+                List<Score> scores = new ArrayList<>();
+                for (Kind kind : KINDS) {
+                    scores.add(http.next(kind, "", connections, 1));
+                }
+                double limit = (before.rate() + http.constant(connections, 1).rate()) / 2;
+                for (int i = 0; i < KINDS.size(); i++) {
+                    System.out.println(
+                            new Result(KINDS.get(i), Door.HTTP, connections, "", scores.get(i), Score.NONE, limit).line());
+                }
+            }
         }
-        return Double.parseDouble(rate.group(1));
     }
 
-    private static double median(double[] values) {
-        Arrays.sort(values);
-        return (values[values.length / 2] + values[(values.length - 1) / 2]) / 2;
+    private Score constant(int connections, int seconds) throws IOException, InterruptedException {
+        return Wrk.load(server.url() + "/constant", "", connections, seconds);
+    }
+
+    private Score next(Kind kind, String query, int connections, int seconds) throws IOException, InterruptedException {
+        String body = kind == Kind.PER_TENANT ? "{\"variables\":{\"tenant\":\"acme\"}}" : "";
+        return Wrk.load(server.url() + "/numerator/v1/sequences/" + kind.label() + "/next" + query, body, connections, seconds);
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+        Files.delete(log);
     }
 
     /** Answers with a body like that of a single id. */

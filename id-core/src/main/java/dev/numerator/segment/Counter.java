@@ -129,48 +129,37 @@ public final class Counter implements Tally.Gauge {
             }
             reopen();
         });
-        return deadline.await(
-                key.name(), waiter.answer(), () -> ask(() -> waiters.withdraw(waiter)), this::describe, fetch::failure);
+        return await(waiter, deadline);
     }
 
     /** How many values are held in memory. */
     public long held() {
-        lock.lock();
-        try {
-            return stock.count() - window.issued();
-        } finally {
-            lock.unlock();
-        }
+        return ask(() -> stock.count() - window.issued());
     }
 
     /** How many values are left for this node, as of the store's last answer. Before the first, at most how many. */
     public long left() {
-        lock.lock();
-        try {
-            Range end = latest == null
-                    ? new Range(floor, 0, 1)
-                    : new Range(Math.max(floor, latest.last()), 0, latest.stride());
-            return held() + end.room(sizing.max());
-        } finally {
-            lock.unlock();
-        }
+        return ask(() -> held() + planner.leftInStore());
     }
 
     /** Waits for an answer of the store, and takes no value. Returns false if the counter was retired meanwhile. */
     public boolean refresh(Deadline deadline) {
-        Waiter waiter = new Waiter(0, sizing.max(), new CompletableFuture<>());
-        lock.lock();
-        try {
+        Waiter waiter = new Waiter(0, max, new CompletableFuture<>());
+        locked(() -> {
             if (retired) {
-                return false;
+                waiter.answer().complete(List.of());
+            } else {
+                waiters.add(waiter);
+                startFetch();
             }
-            waiters.add(waiter);
-            startFetch();
-        } finally {
-            lock.unlock();
-        }
-        deadline.await(key.name(), waiter.answer(), () -> withdraw(waiter), this::describe, fetch::failure);
+        });
+        await(waiter, deadline);
         return !retired;
+    }
+
+    private List<Range> await(Waiter waiter, Deadline deadline) {
+        return deadline.await(
+                key.name(), waiter.answer(), () -> ask(() -> waiters.withdraw(waiter)), this::describe, fetch::failure);
     }
 
     /** Returns false if the counter was retired meanwhile, in which case its successor must be advanced too. */
@@ -364,15 +353,11 @@ public final class Counter implements Tally.Gauge {
     }
 
     private String describe() {
-        return "the counter" + key.qualifier() + " holds " + ask(this::held) + " values, and " + fetch.describe();
+        return "the counter" + key.qualifier() + " holds " + held() + " values, and " + fetch.describe();
     }
 
     private long issued() {
         return stock.issued() + window.issued();
-    }
-
-    private long held() {
-        return stock.count() - window.issued();
     }
 
     private void locked(Runnable action) {

@@ -74,6 +74,12 @@ final class Planner {
         return held - (long) (target(issued) * Demand.LOW_WATER);
     }
 
+    long leftInStore() {
+        Range end =
+                latest == null ? new Range(floor, 0, 1) : new Range(Math.max(floor, latest.last()), 0, latest.stride());
+        return end.room(sizing.max());
+    }
+
     boolean mayHoldMore(long held) {
         return mayHold() > held;
     }

@@ -37,6 +37,10 @@ final class Waiters {
         return !serve(waiter) && queue.add(waiter);
     }
 
+    void add(Waiter waiter) {
+        queue.add(waiter);
+    }
+
     boolean withdraw(Waiter waiter) {
         return queue.remove(waiter);
     }

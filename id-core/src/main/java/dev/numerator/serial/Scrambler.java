@@ -3,11 +3,13 @@ package dev.numerator.serial;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.engines.AESEngine;
 import org.bouncycastle.crypto.fpe.FPEFF1Engine;
 import org.bouncycastle.crypto.params.FPEParameters;
 import org.bouncycastle.crypto.params.KeyParameter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * FF1 (NIST SP 800-38G) over the digits of one alphabet: a permutation of the texts of each width, so codes cannot
@@ -18,6 +20,13 @@ final class Scrambler {
     /** The smallest domain for which FF1 is approved. */
     static final long SMALLEST_DOMAIN = 1_000_000;
 
+    private static final int IDLE_ENGINES = 32;
+
+    /** An engine is not thread-safe, and setting one up costs a key schedule. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared as a record.
+    private record Prepared(boolean encrypt, byte[] tweak, FPEFF1Engine engine) {}
+
+    private final AtomicReferenceArray<@Nullable Prepared> idle = new AtomicReferenceArray<>(IDLE_ENGINES);
     private final KeyParameter key;
     private final Alphabet alphabet;
 
@@ -41,10 +50,15 @@ final class Scrambler {
         for (int i = 0; i < block.length; i++) {
             block[i] = (byte) alphabet.valueOf(digits.charAt(i));
         }
-        FPEFF1Engine engine = new FPEFF1Engine(AESEngine.newInstance());
-        engine.init(encrypt, new FPEParameters(key, alphabet.radix, tweak));
-        byte[] result = Arrays.copyOf(block, block.length);
-        engine.processBlock(block, 0, block.length, result, 0);
+        int slot = (int) Thread.currentThread().getId() & (IDLE_ENGINES - 1);
+        Prepared prepared = idle.getAndSet(slot, null);
+        if (prepared == null || prepared.encrypt != encrypt || !Arrays.equals(prepared.tweak, tweak)) {
+            prepared = new Prepared(encrypt, tweak, new FPEFF1Engine(AESEngine.newInstance()));
+            prepared.engine.init(encrypt, new FPEParameters(key, alphabet.radix, tweak));
+        }
+        byte[] result = new byte[block.length];
+        prepared.engine.processBlock(block, 0, block.length, result, 0);
+        idle.lazySet(slot, prepared);
         for (int i = 0; i < result.length; i++) {
             result[i] = (byte) alphabet.digits.charAt(result[i]);
         }
