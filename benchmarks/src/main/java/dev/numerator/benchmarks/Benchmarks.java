@@ -26,12 +26,21 @@ public final class Benchmarks {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         OptionParser parser = new OptionParser();
-        OptionSpec<Integer> turn = parser.accepts("turn", "milliseconds per turn").withRequiredArg().ofType(Integer.class).defaultsTo(500);
-        OptionSpec<String> homes = parser.accepts("java", "a JDK's home; repeat it for several (default: this one and TEST_JAVA_25_HOME)").withRequiredArg();
-        OptionSpec<String> filters = parser.nonOptions("only the rows whose kind/door contains one of these, such as dated/handle");
+        OptionSpec<Integer> turn = parser.accepts("turn", "milliseconds per turn")
+                .withRequiredArg()
+                .ofType(Integer.class)
+                .defaultsTo(500);
+        OptionSpec<String> homes = parser.accepts(
+                        "java", "a JDK's home; repeat it for several (default: this one and TEST_JAVA_25_HOME)")
+                .withRequiredArg();
+        OptionSpec<String> filters =
+                parser.nonOptions("only the rows whose kind/door contains one of these, such as dated/handle");
         try {
             OptionSet options = parser.parse(args);
-            run(options.has(homes) ? options.valuesOf(homes) : defaultHomes(), options.valuesOf(filters), options.valueOf(turn));
+            run(
+                    options.has(homes) ? options.valuesOf(homes) : defaultHomes(),
+                    options.valuesOf(filters),
+                    options.valueOf(turn));
         } catch (OptionException | IllegalArgumentException e) {
             System.err.println("benchmark: " + e.getMessage());
             parser.printHelpOn(System.err);
@@ -45,7 +54,8 @@ public final class Benchmarks {
         return newer == null || Runtime.version().feature() == 25 ? List.of(own) : List.of(own, newer);
     }
 
-    private static void run(List<String> homes, List<String> filters, int turn) throws IOException, InterruptedException {
+    private static void run(List<String> homes, List<String> filters, int turn)
+            throws IOException, InterruptedException {
         List<Result> results = new ArrayList<>();
         for (String home : homes) {
             for (Door door : Door.values()) {
@@ -64,26 +74,34 @@ public final class Benchmarks {
         }
         if (filters.isEmpty()) {
             String method = String.format(
-                    Locale.ROOT, "Turns of %d ms, on %d cores.", turn, Runtime.getRuntime().availableProcessors());
+                    Locale.ROOT,
+                    "Turns of %d ms, on %d cores.",
+                    turn,
+                    Runtime.getRuntime().availableProcessors());
             Files.writeString(PAGE, Report.page(results, method));
             Files.writeString(CHART, Chart.svg(results));
         }
     }
 
-    private static List<Result> heat(String home, Kind kind, Door door, int turn) throws IOException, InterruptedException {
+    private static List<Result> heat(String home, Kind kind, Door door, int turn)
+            throws IOException, InterruptedException {
         // A growing heap would add the cost of its first page faults to whichever side allocates.
-        List<String> command =
-                new ArrayList<>(List.of(Path.of(home, "bin", "java").toString(), "-Xms768m", "-Xmx768m", "-XX:+AlwaysPreTouch"));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(home, "bin", "java").toString(), "-Xms768m", "-Xmx768m", "-XX:+AlwaysPreTouch"));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         CompilerHints.addCompilerHints(command);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Heat.class.getName()));
         command.addAll(List.of(kind.name(), door.name(), Integer.toString(turn)));
-        Process process = new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
+        Process process =
+                new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.waitFor() != 0) {
             throw new IllegalStateException(kind.label() + "/" + door.label() + " failed:\n" + output);
         }
-        List<Result> results = output.lines().filter(line -> line.startsWith(Result.MARK)).map(Result::parse).toList();
+        List<Result> results = output.lines()
+                .filter(line -> line.startsWith(Result.MARK))
+                .map(Result::parse)
+                .toList();
         results.forEach(result -> System.out.print("Java " + result.java() + " " + Report.row(result)));
         return results;
     }

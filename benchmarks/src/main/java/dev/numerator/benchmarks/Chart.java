@@ -20,16 +20,11 @@ final class Chart {
                 .filter(r -> r.java() == java && r.door() == Door.HANDLE && r.threads() == 1)
                 .toList();
         int height = TOP + ROW * shown.size();
-        StringBuilder svg = new StringBuilder(String.format(
-                Locale.ROOT,
-                """
+        StringBuilder svg = new StringBuilder(String.format(Locale.ROOT, """
                 <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">
                 <rect width="100%%" height="100%%" fill="#fff"/>
                 <text x="12" y="22" font-size="14" font-weight="bold">Values per second through a handle, on one thread and Java %d. Each pair has its own scale.</text>
-                """,
-                WIDTH,
-                height,
-                java));
+                """, WIDTH, height, java));
         int y = TOP;
         for (Result result : shown) {
             double longer = Math.max(result.ours().rate(), result.peer().rate());
@@ -44,7 +39,12 @@ final class Chart {
     private static String bar(int y, double rate, double longer, String colour, String name) {
         int length = (int) Math.max(1, LONGEST_BAR * rate / longer);
         return String.format(
-                        Locale.ROOT, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"14\" fill=\"%s\"/>\n", LEFT, y, length, colour)
+                        Locale.ROOT,
+                        "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"14\" fill=\"%s\"/>\n",
+                        LEFT,
+                        y,
+                        length,
+                        colour)
                 + text(LEFT + length + 6, y + 11, Report.rate(rate) + " " + name);
     }
 

@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param values how many values a call makes
  * @param slow whether every call needs the database, and so needs longer to be compiled and measured
  */
-record Contest(Call ours, String peerName, Call peer, @Nullable Call limit, int values, boolean slow) {}
+record Contest(
+        Call ours, String peerName, Call peer, @Nullable Call limit, int values, boolean slow) {}

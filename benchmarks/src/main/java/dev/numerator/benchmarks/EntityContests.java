@@ -92,8 +92,8 @@ final class EntityContests {
 
     private <T> Call saveAll(Class<T> type, Supplier<T> entity) {
         SimpleJpaRepository<T, Long> repository = new SimpleJpaRepository<>(type, manager);
-        return (names, sink) -> transactions.executeWithoutResult(
-                status -> repository.saveAll(Stream.generate(entity).limit(count).toList()));
+        return (names, sink) -> transactions.executeWithoutResult(status ->
+                repository.saveAll(Stream.generate(entity).limit(count).toList()));
     }
 
     static class Jpa {

@@ -49,8 +49,8 @@ final class GaplessContests {
 
     /** Returns the number before the first new one. */
     long lockAndAdd(int count) {
-        long last =
-                requireNonNull(jdbc.queryForObject("SELECT last_number FROM counter WHERE id = 1 FOR UPDATE", Long.class));
+        long last = requireNonNull(
+                jdbc.queryForObject("SELECT last_number FROM counter WHERE id = 1 FOR UPDATE", Long.class));
         jdbc.update("UPDATE counter SET last_number = ? WHERE id = 1", last + count);
         return last;
     }

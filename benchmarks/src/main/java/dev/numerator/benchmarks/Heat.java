@@ -73,7 +73,8 @@ public final class Heat {
                     rounds[side][round] = jmh(sides.get(side), threads, turn);
                 }
             }
-            double limit = sides.size() > 2 ? Score.median(rounds[2]).rate() : kind.isCapped() ? LAYOUT_RATE : Double.NaN;
+            double limit =
+                    sides.size() > 2 ? Score.median(rounds[2]).rate() : kind.isCapped() ? LAYOUT_RATE : Double.NaN;
             Score ours = Score.median(rounds[0]).withTail(tail("oursTimed", threads));
             Score peer = Score.median(rounds[1]).withTail(tail("peerTimed", threads));
             System.out.println(new Result(kind, door, threads, contest.peerName(), ours, peer, limit).line());
@@ -101,7 +102,8 @@ public final class Heat {
                         .verbosity(VerboseMode.SILENT)
                         .build())
                 .runSingle();
-        double bytes = requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
+        double bytes = requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
+                .getScore();
         return new Score(result.getPrimaryResult().getScore(), bytes, Double.NaN);
     }
 }

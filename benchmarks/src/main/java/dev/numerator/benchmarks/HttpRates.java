@@ -13,7 +13,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** Loads one server with wrk on loopback, beside a controller in the same server that returns a constant. */
 public final class HttpRates implements AutoCloseable {
 
-    private static final List<Kind> KINDS = Stream.of(Kind.values()).filter(Door.HTTP::serves).toList();
+    private static final List<Kind> KINDS =
+            Stream.of(Kind.values()).filter(Door.HTTP::serves).toList();
     private static final int CONNECTIONS = 16;
     private static final int WARM_UP_ROUNDS = 5;
 
@@ -39,7 +40,8 @@ public final class HttpRates implements AutoCloseable {
             for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
                 scores[0][Math.max(0, round)] = http.constant(CONNECTIONS, seconds);
                 scores[1][Math.max(0, round)] = http.next(Kind.PLAIN, "", CONNECTIONS, seconds);
-                scores[2][Math.max(0, round)] = http.next(Kind.PLAIN, "?count=" + Door.BATCH_SIZE, CONNECTIONS, seconds);
+                scores[2][Math.max(0, round)] =
+                        http.next(Kind.PLAIN, "?count=" + Door.BATCH_SIZE, CONNECTIONS, seconds);
             }
         }
         double constant = Score.median(scores[0]).rate();
@@ -80,7 +82,8 @@ public final class HttpRates implements AutoCloseable {
                 double limit = (before.rate() + http.constant(connections, 1).rate()) / 2;
                 for (int i = 0; i < KINDS.size(); i++) {
                     System.out.println(
-                            new Result(KINDS.get(i), Door.HTTP, connections, "", scores.get(i), Score.NONE, limit).line());
+                            new Result(KINDS.get(i), Door.HTTP, connections, "", scores.get(i), Score.NONE, limit)
+                                    .line());
                 }
             }
         }
@@ -92,7 +95,8 @@ public final class HttpRates implements AutoCloseable {
 
     private Score next(Kind kind, String query, int connections, int seconds) throws IOException, InterruptedException {
         String body = kind == Kind.PER_TENANT ? "{\"variables\":{\"tenant\":\"acme\"}}" : "";
-        return Wrk.load(server.url() + "/numerator/v1/sequences/" + kind.label() + "/next" + query, body, connections, seconds);
+        return Wrk.load(
+                server.url() + "/numerator/v1/sequences/" + kind.label() + "/next" + query, body, connections, seconds);
     }
 
     @Override

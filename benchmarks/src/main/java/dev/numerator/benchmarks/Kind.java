@@ -32,7 +32,9 @@ enum Kind {
 
     /** The properties that declare a sequence of this kind. */
     List<String> declare(String name) {
-        return settings.stream().map(setting -> "numerator.sequences." + name + "." + setting).toList();
+        return settings.stream()
+                .map(setting -> "numerator.sequences." + name + "." + setting)
+                .toList();
     }
 
     String label() {

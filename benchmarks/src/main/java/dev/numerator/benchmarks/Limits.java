@@ -27,7 +27,8 @@ final class Limits {
         } else if (door == Door.MANY_NAMES) {
             Map<String, AtomicLong> counters = new ConcurrentHashMap<>();
             Names.ALL.forEach(name -> counters.put(name, new AtomicLong()));
-            return (names, sink) -> sink.consume(requireNonNull(counters.get(names.next())).incrementAndGet());
+            return (names, sink) ->
+                    sink.consume(requireNonNull(counters.get(names.next())).incrementAndGet());
         }
         AtomicLong counter = new AtomicLong();
         return (names, sink) -> sink.consume(counter.incrementAndGet());

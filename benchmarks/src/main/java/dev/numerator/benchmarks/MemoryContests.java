@@ -56,7 +56,9 @@ final class MemoryContests {
             }
         });
         return switch (kind) {
-            case PER_TENANT -> (names, sink) -> sink.consume(tenants.with("tenant", names.next()).next());
+            case PER_TENANT ->
+                (names, sink) ->
+                        sink.consume(tenants.with("tenant", names.next()).next());
             case DATED -> (names, sink) -> sink.consume(generator.next(names.next()));
             case PADDED -> (names, sink) -> sink.consume(generator.next(names.next(), 12));
             default -> (names, sink) -> sink.consume(generator.nextLong(names.next()));

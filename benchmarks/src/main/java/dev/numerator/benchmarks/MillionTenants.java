@@ -1,8 +1,8 @@
 package dev.numerator.benchmarks;
 
-import java.util.List;
 import dev.numerator.Sequence;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
@@ -17,7 +17,8 @@ public final class MillionTenants {
     private MillionTenants() {}
 
     public static void main(String[] args) {
-        try (StarterApplication application = new StarterApplication(List.of("numerator.sequences.invoice.pattern=INV-{tenant}-{date:yyyy}-{seq:5}"))) {
+        try (StarterApplication application = new StarterApplication(
+                List.of("numerator.sequences.invoice.pattern=INV-{tenant}-{date:yyyy}-{seq:5}"))) {
             Sequence invoice = application.generator.sequence("invoice");
             long began = System.nanoTime();
             long first = new ForkJoinPool(CALLERS)

@@ -17,13 +17,16 @@ public class Names {
     /** The name where there is only one. */
     static final String ONE = "s";
 
-    static final List<String> ALL = IntStream.range(0, COUNT).mapToObj(i -> "n" + i).toList();
+    static final List<String> ALL =
+            IntStream.range(0, COUNT).mapToObj(i -> "n" + i).toList();
 
     private final String[] order = ALL.toArray(String[]::new);
     private int next;
 
     public Names() {
-        Collections.shuffle(Arrays.asList(order), new Random(Thread.currentThread().getName().hashCode()));
+        Collections.shuffle(
+                Arrays.asList(order),
+                new Random(Thread.currentThread().getName().hashCode()));
     }
 
     String next() {

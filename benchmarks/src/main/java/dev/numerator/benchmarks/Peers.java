@@ -35,19 +35,23 @@ final class Peers {
         if (door == Door.MANY_NAMES) {
             Names.ALL.parallelStream().forEach(name -> {
                 provider.set(name, generator(kind, name, LARGE_STEP));
-                var unused = provider.getRequired(name).generate();
+                var unused = provider.getRequired(name, IdGenerator.class).generate();
             });
             return kind.numeric
-                    ? (names, sink) -> sink.consume(provider.getRequired(names.next()).generate())
-                    : (names, sink) -> sink.consume(provider.getRequired(names.next()).generateAsString());
+                    ? (names, sink) -> sink.consume(provider.getRequired(names.next(), IdGenerator.class)
+                            .generate())
+                    : (names, sink) ->
+                            sink.consume(provider.getRequired(names.next()).generateAsString());
         }
         IdGenerator generator = generator(kind, Names.ONE, CosIdChains.STEP);
         provider.set(Names.ONE, generator);
         return switch (door) {
             case NAME ->
                 kind.numeric
-                        ? (names, sink) -> sink.consume(provider.getRequired(Names.ONE).generate())
-                        : (names, sink) -> sink.consume(provider.getRequired(Names.ONE).generateAsString());
+                        ? (names, sink) -> sink.consume(provider.getRequired(Names.ONE, IdGenerator.class)
+                                .generate())
+                        : (names, sink) ->
+                                sink.consume(provider.getRequired(Names.ONE).generateAsString());
             case BATCH ->
                 kind.numeric
                         ? (names, sink) -> sink.consume(numbers(generator))

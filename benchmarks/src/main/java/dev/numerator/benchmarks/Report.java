@@ -8,8 +8,7 @@ import java.util.Locale;
 /** The results as a Markdown page. */
 final class Report {
 
-    private static final String HEADER =
-            """
+    private static final String HEADER = """
             | Kind | Door | Threads | Values/s | Peer | Its values/s | Ratio | Of the limit | Bytes (peer) | p99.99 (peer) | Target |
             |---|---|--:|--:|---|--:|--:|--:|--:|--:|---|
             """;

@@ -1,6 +1,5 @@
 package dev.numerator.benchmarks;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,14 +17,27 @@ record Result(int java, Kind kind, Door door, int threads, String peerName, Scor
     }
 
     String line() {
-        return Stream.of(java, kind, door, threads, peerName, ours.rate(), ours.bytes(), ours.tail(), peer.rate(), peer.bytes(), peer.tail(), limit)
+        return Stream.of(
+                        java,
+                        kind,
+                        door,
+                        threads,
+                        peerName,
+                        ours.rate(),
+                        ours.bytes(),
+                        ours.tail(),
+                        peer.rate(),
+                        peer.bytes(),
+                        peer.tail(),
+                        limit)
                 .map(String::valueOf)
                 .collect(Collectors.joining("\t", MARK, ""));
     }
 
     static Result parse(String line) {
         List<String> cells = List.of(line.substring(MARK.length()).split("\t", -1));
-        double[] figures = cells.stream().skip(5).mapToDouble(Double::parseDouble).toArray();
+        double[] figures =
+                cells.stream().skip(5).mapToDouble(Double::parseDouble).toArray();
         return new Result(
                 Integer.parseInt(cells.get(0)),
                 Kind.valueOf(cells.get(1)),

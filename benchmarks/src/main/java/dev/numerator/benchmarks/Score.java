@@ -2,6 +2,7 @@ package dev.numerator.benchmarks;
 
 import java.util.Comparator;
 import java.util.stream.Stream;
+
 /**
  * What one side achieved, with all its threads together. A figure that was not measured is NaN.
  *
@@ -15,7 +16,10 @@ record Score(double rate, double bytes, double tail) {
 
     /** The round with the middle rate. */
     static Score median(Score[] rounds) {
-        return Stream.of(rounds).sorted(Comparator.comparingDouble(Score::rate)).toList().get(rounds.length / 2);
+        return Stream.of(rounds)
+                .sorted(Comparator.comparingDouble(Score::rate))
+                .toList()
+                .get(rounds.length / 2);
     }
 
     Score withTail(double nanos) {

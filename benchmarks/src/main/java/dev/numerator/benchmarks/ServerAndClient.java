@@ -19,7 +19,8 @@ final class ServerAndClient implements Resources.Resource {
     ServerAndClient(List<String> properties) {
         this.server = StarterApplication.serving(List.of(Names.ONE), properties);
         this.client = new SpringApplicationBuilder(Client.class)
-                .properties("numerator.client.urls=" + server.url(), "numerator.client.token=" + StarterApplication.TOKEN)
+                .properties(
+                        "numerator.client.urls=" + server.url(), "numerator.client.token=" + StarterApplication.TOKEN)
                 .run(StarterApplication.arguments(properties));
         this.generator = client.getBean(SequenceGenerator.class);
     }

@@ -12,8 +12,7 @@ import java.util.regex.Pattern;
 final class Wrk {
 
     private static final Pattern FIGURES = Pattern.compile("figures (\\d+) (\\d+) (\\d+)");
-    private static final String SCRIPT =
-            """
+    private static final String SCRIPT = """
             wrk.method = 'POST'
             if [[%1$s]] ~= '' then
               wrk.body = [[%1$s]]
@@ -31,12 +30,16 @@ final class Wrk {
         Path script = Files.writeString(Files.createTempFile("post", ".lua"), SCRIPT.formatted(body));
         try {
             String token = "-HAuthorization: Bearer " + StarterApplication.TOKEN;
-            Process wrk = new ProcessBuilder("wrk", "-t1", "-c" + connections, "-d" + seconds, "-s" + script, token, url)
+            Process wrk = new ProcessBuilder(
+                            "wrk", "-t1", "-c" + connections, "-d" + seconds, "-s" + script, token, url)
                     .redirectErrorStream(true)
                     .start();
             String report = new String(wrk.getInputStream().readAllBytes(), UTF_8);
             Matcher figures = FIGURES.matcher(report);
-            if (wrk.waitFor() != 0 || report.contains("Non-2xx") || report.contains("Socket errors") || !figures.find()) {
+            if (wrk.waitFor() != 0
+                    || report.contains("Non-2xx")
+                    || report.contains("Socket errors")
+                    || !figures.find()) {
                 throw new IllegalStateException("Calls failed:\n" + report);
             }
             double rate = 1e6 * Double.parseDouble(figures.group(1)) / Double.parseDouble(figures.group(2));
