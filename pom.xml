@@ -10,6 +10,20 @@
   <name>Numerator</name>
   <description>Unique ids and business serials for Spring Boot.</description>
 
+  <url>https://numerator.dev</url>
+
+  <developers>
+    <developer>
+      <name>The Numerator maintainers</name>
+      <url>https://numerator.dev</url>
+    </developer>
+  </developers>
+
+  <scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false">
+    <url>https://numerator.dev/source</url>
+    <connection>scm:git:https://numerator.dev/source/numerator.git</connection>
+  </scm>
+
   <licenses>
     <license>
       <name>Apache-2.0</name>
@@ -174,6 +188,43 @@
                 <goals>
                   <goal>integration-test</goal>
                   <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Adds the jars that a repository wants beside each library. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>*.background:*.segment:*.snowflake</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -47,6 +47,11 @@ final class CosIdChains implements Resources.Resource {
 
     SegmentChainId create(String name, int step) {
         new JdbcTemplate(pool).update(JdbcIdSegmentInitializer.INIT_ID_SEGMENT_SQL, NAMESPACE + "." + name, 0);
+        return join(name, step);
+    }
+
+    /** Another node's generator on a row that exists. */
+    SegmentChainId join(String name, int step) {
         SegmentChainId chain = new SegmentChainId(
                 IdSegment.TIME_TO_LIVE_FOREVER,
                 SAFE_DISTANCE,

@@ -19,9 +19,14 @@ final class DriverNode implements AutoCloseable {
     DriverNode(ScratchDatabase database, String url, Clock clock) {
         context = new SpringApplicationBuilder(StarterApplication.Configuration.class)
                 .properties(Map.of(
-                        "spring.datasource.url", url,
-                        "spring.datasource.username", database.user(),
-                        "spring.datasource.password", database.password()))
+                        "spring.datasource.url",
+                        url,
+                        "spring.datasource.hikari.minimum-idle",
+                        0,
+                        "spring.datasource.username",
+                        database.user(),
+                        "spring.datasource.password",
+                        database.password()))
                 .initializers(starting -> starting.getBeanFactory().registerSingleton("clock", clock))
                 .run();
         numerator = context.getBean(Numerator.class);

@@ -1,6 +1,7 @@
 package dev.numerator.benchmarks;
 
 import java.net.URI;
+import java.util.List;
 import java.util.UUID;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -24,6 +25,14 @@ final class ScratchDatabase implements AutoCloseable {
         URI server = URI.create(serverUrl.substring("jdbc:".length()));
         String query = server.getRawQuery() == null ? "" : "?" + server.getRawQuery();
         return "jdbc:" + server.resolve("/" + name + query);
+    }
+
+    /** The properties that make this an application's database. */
+    List<String> properties() {
+        return List.of(
+                "spring.datasource.url=" + url(),
+                "spring.datasource.username=" + user,
+                "spring.datasource.password=" + password);
     }
 
     String user() {

@@ -20,10 +20,7 @@ final class StarterApplication implements Resources.Resource {
     StarterApplication(List<String> properties, Class<?>... sources) {
         this.context = new SpringApplicationBuilder(Configuration.class)
                 .sources(sources)
-                .properties(
-                        "spring.datasource.url=" + database.url(),
-                        "spring.datasource.username=" + database.user(),
-                        "spring.datasource.password=" + database.password())
+                .properties(database.properties().toArray(String[]::new))
                 .run(arguments(properties));
         this.generator = context.getBean(SequenceGenerator.class);
     }

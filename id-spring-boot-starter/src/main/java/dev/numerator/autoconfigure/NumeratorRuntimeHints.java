@@ -1,0 +1,68 @@
+package dev.numerator.autoconfigure;
+
+import java.lang.reflect.Field;
+import java.sql.Connection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.SpringProxy;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aot.hint.MemberCategory;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.aot.hint.TypeReference;
+import org.springframework.core.DecoratingProxy;
+import org.springframework.core.ResolvableType;
+import org.springframework.jdbc.datasource.ConnectionProxy;
+
+/** What the starter reaches by reflection, proxies or resource names, which Spring's own processing cannot see. */
+final class NumeratorRuntimeHints implements RuntimeHintsRegistrar {
+
+    private static final String TRANSACTION = "dev.numerator.jdbc.OwnTransaction";
+
+    private static final List<String> CALLED = List.of(
+            TRANSACTION,
+            "com.zaxxer.hikari.HikariConfig",
+            "com.zaxxer.hikari.HikariCredentialsProvider",
+            "org.apache.commons.dbcp2.BasicDataSource",
+            "org.springframework.boot.health.contributor.HealthIndicator",
+            "org.springframework.boot.health.contributor.Health",
+            "org.springframework.boot.health.contributor.Health$Builder",
+            "org.springframework.boot.actuate.health.HealthIndicator",
+            "org.springframework.boot.actuate.health.Health",
+            "org.springframework.boot.actuate.health.Health$Builder");
+
+    @Override
+    public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
+        hints.resources()
+                .registerPattern("dev/numerator/jdbc/*.sql")
+                .registerPattern("dev/numerator/server/openapi.json");
+        hints.proxies()
+                .registerJdkProxy(Connection.class)
+                .registerJdkProxy(ConnectionProxy.class)
+                .registerJdkProxy(
+                        TypeReference.of(TRANSACTION),
+                        TypeReference.of(SpringProxy.class),
+                        TypeReference.of(Advised.class),
+                        TypeReference.of(DecoratingProxy.class));
+        CALLED.forEach(
+                type -> hints.reflection().registerTypeIfPresent(loader, type, MemberCategory.INVOKE_DECLARED_METHODS));
+        registerSettings(hints, NumeratorProperties.class);
+    }
+
+    /** The known keys are read off the fields of the properties classes. */
+    private static void registerSettings(RuntimeHints hints, Class<?> type) {
+        if (!type.getPackageName().equals(NumeratorProperties.class.getPackageName()) || type.isEnum()) {
+            return;
+        }
+        hints.reflection()
+                .registerType(
+                        type, MemberCategory.INVOKE_DECLARED_CONSTRUCTORS, MemberCategory.INVOKE_DECLARED_METHODS);
+        for (Field field : type.getDeclaredFields()) {
+            hints.reflection().registerField(field);
+            registerSettings(hints, field.getType());
+            for (ResolvableType element : ResolvableType.forField(field).getGenerics()) {
+                registerSettings(hints, element.toClass());
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.numerator.autoconfigure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.numerator.testing.Engine;
+import dev.numerator.testing.Node;
+import dev.numerator.testing.TestDatabase;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
+import org.springframework.beans.factory.aot.AotServices;
+
+class FootprintTest {
+
+    private record Cost(long statements, long threads) {}
+
+    @Test
+    void aThousandSequencesCostNoMoreStatementsOrThreadsThanThree() {
+        Cost few = start(3);
+        Cost many = start(1000);
+        assertThat(few.statements).isPositive();
+        assertThat(many.statements).isEqualTo(few.statements);
+        assertThat(many.threads).isBetween(1L, few.threads + 1);
+    }
+
+    private static Cost start(int sequences) {
+        String[] types = {"segment", "snowflake", "gapless"};
+        try (TestDatabase database = new TestDatabase(Engine.H2)) {
+            database.jdbc().execute("SET QUERY_STATISTICS TRUE");
+            Set<Thread> before = Thread.getAllStackTraces().keySet();
+            try (Node node = database.start(IntStream.range(0, sequences)
+                    .mapToObj(i -> "numerator.sequences.s" + i + ".type=" + types[i % types.length])
+                    .toArray(String[]::new))) {
+                long threads = Thread.getAllStackTraces().keySet().stream()
+                        .filter(thread ->
+                                !before.contains(thread) && thread.getName().startsWith("numerator"))
+                        .count();
+                String count = "SELECT SUM(EXECUTION_COUNT) FROM INFORMATION_SCHEMA.QUERY_STATISTICS"
+                        + " WHERE SQL_STATEMENT LIKE '%numerator_sequence%'";
+                return new Cost(database.jdbc().queryForObject(count, Long.class), threads);
+            }
+        }
+    }
+
+    @Test
+    void runtimeHintsCoverTheSchemaAndNestedSettings() {
+        RuntimeHints hints = new RuntimeHints();
+        AotServices.factories().load(RuntimeHintsRegistrar.class).stream()
+                .filter(NumeratorRuntimeHints.class::isInstance)
+                .forEach(registrar -> registrar.registerHints(hints, getClass().getClassLoader()));
+        assertThat(hints)
+                .matches(RuntimeHintsPredicates.resource().forResource("dev/numerator/jdbc/schema-mysql.sql"))
+                .matches(RuntimeHintsPredicates.reflection().onType(SequenceProperties.class))
+                .matches(RuntimeHintsPredicates.reflection().onType(ServerProperties.Caller.class));
+    }
+}
