@@ -14,6 +14,8 @@ import org.hibernate.integrator.spi.Integrator;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.service.spi.SessionFactoryServiceRegistry;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.aot.AbstractAotProcessor;
+import org.springframework.core.SpringProperties;
 
 /**
  * Checks every annotated property of a persistence unit, and hooks it into Hibernate. It is found as a Java service
@@ -28,6 +30,10 @@ public final class SerialIntegrator implements Integrator {
                 .requireService(ConfigurationService.class)
                 .getSettings()
                 .get(EntityNumbering.UNIT_SETTING);
+        // At build time Spring Data opens a unit of its own, only to read its model.
+        if (setting == null && SpringProperties.getFlag(AbstractAotProcessor.AOT_PROCESSING)) {
+            return;
+        }
         Map<Class<?>, MappedEntity> entities = new HashMap<>();
         for (PersistentClass entity : metadata.getEntityBindings()) {
             if (entity.getClassName() == null
