@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
@@ -24,6 +25,7 @@ final class CallerTransaction implements TransactionSynchronization {
     private final ConnectionHolder holder;
     private final Connection connection;
     private final Map<Object, Runnable> afterCommit = new HashMap<>();
+    private Consumer<Connection> commitCheck = any -> {};
     private boolean partlyRolledBack;
     private @Nullable SequenceException failure;
 
@@ -72,6 +74,11 @@ final class CallerTransaction implements TransactionSynchronization {
         afterCommit.putIfAbsent(key, action);
     }
 
+    /** Sets the check that may stop the commit by throwing. */
+    void checkBeforeCommit(Consumer<Connection> check) {
+        commitCheck = check;
+    }
+
     boolean hasOnCommit(Object key) {
         return afterCommit.containsKey(key);
     }
@@ -107,6 +114,7 @@ final class CallerTransaction implements TransactionSynchronization {
         if (failure != null) {
             throw new UnexpectedRollbackException("Rolled back, because a gapless counter failed to move", failure);
         }
+        commitCheck.accept(connection);
     }
 
     @Override

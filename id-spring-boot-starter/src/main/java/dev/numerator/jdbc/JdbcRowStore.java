@@ -48,7 +48,7 @@ public class JdbcRowStore implements RowStore, AutoCloseable {
         Dialect dialect;
         try {
             first.setNetworkTimeout(Runnable::run, Timeouts.START_UP.networkMillis());
-            dialect = Dialect.of(first.getMetaData());
+            dialect = FitConnection.dialect(first);
             DataSource patient = new SingleConnectionDataSource(first, true);
             OwnTransaction setUp = OwnTransaction.over(patient);
             JdbcTemplate setUpJdbc = Timeouts.START_UP.template(patient);

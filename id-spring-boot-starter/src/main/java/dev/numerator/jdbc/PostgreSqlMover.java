@@ -24,6 +24,7 @@ final class PostgreSqlMover extends Mover {
 
     @Override
     OptionalLong apply(CallerTransaction caller, Move move) throws SQLException {
+        caller.checkBeforeCommit(PostgreSqlAbort::refuseCommit);
         OptionalLong mark;
         try (PreparedStatement statement = caller.connection().prepareStatement(upsert)) {
             bind(statement, move.key(), move.first(), move.above(), move.count(), move.limit(), move.lift());

@@ -47,7 +47,7 @@ final class PrivatePool implements AutoCloseable {
     /** The dialect of the database behind the connections. */
     static Dialect dialect(DataSource connections) {
         try (Connection connection = connections.getConnection()) {
-            return Dialect.of(connection.getMetaData());
+            return FitConnection.dialect(connection);
         } catch (SQLException e) {
             throw unreachable(e);
         }

@@ -36,7 +36,9 @@ final class Statements {
                 + " SET high_water = ?, version = ?, suspended_through = ?, expires_at = ?, details = ?" + KEY
                 + " AND version = ?";
         this.page = select
-                + " WHERE (name, scope_key, period_key) > (?, ?, ?) ORDER BY name, scope_key, period_key LIMIT ?";
+                + " WHERE (name, scope_key, period_key) > (?, ?, ?) ORDER BY name, scope_key, period_key"
+                // H2 knows LIMIT only in some of its modes.
+                + (dialect == Dialect.H2 ? " FETCH FIRST ? ROWS ONLY" : " LIMIT ?");
         this.now = "SELECT " + dialect.now;
     }
 

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -61,7 +62,33 @@ final class TableShape {
                                     "the collation or character set of " + column
                                             + ", or of the connection, merges keys that differ in case, trailing spaces or non-ASCII text"));
         }
+        String storage = storageFault();
+        if (storage != null) {
+            faults.add(storage);
+        }
         return String.join("; ", faults);
+    }
+
+    /** Only InnoDB locks rows and rolls back, and PostgreSQL empties an unlogged table after a crash. */
+    private @Nullable String storageFault() {
+        return switch (dialect) {
+            case H2 -> null;
+            case MYSQL, MARIADB -> {
+                int dot = table.indexOf('.');
+                List<String> engines = jdbc.queryForList(
+                        "SELECT engine FROM information_schema.tables WHERE table_schema = "
+                                + (dot < 0 ? "DATABASE()" : dialect.literal(table.substring(0, dot)))
+                                + " AND table_name = ? AND engine <> 'InnoDB'",
+                        String.class,
+                        table.substring(dot + 1));
+                yield engines.isEmpty() ? null : "its engine is " + engines.get(0) + ", not InnoDB";
+            }
+            case POSTGRESQL ->
+                jdbc.queryForList("SELECT 1 FROM pg_class WHERE oid = to_regclass(?) AND relpersistence <> 'p'", table)
+                                .isEmpty()
+                        ? null
+                        : "it is unlogged or temporary, so a crash would empty it";
+        };
     }
 
     private List<String> structure(Connection connection) throws SQLException {

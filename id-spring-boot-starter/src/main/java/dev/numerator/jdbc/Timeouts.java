@@ -43,12 +43,17 @@ record Timeouts(int statementSeconds) {
         };
     }
 
-    /** The same for PostgreSQL, where a pooler such as PgBouncer would pass a session's settings on to others. */
+    /**
+     * The same for PostgreSQL, where a pooler such as PgBouncer would pass a session's settings on to others. In the same
+     * round trip it rules out an asynchronous commit, which a crash could undo after its range had been used.
+     */
     @Nullable
     String forTransaction(Dialect dialect) {
         return dialect == Dialect.POSTGRESQL
                 ? "SET LOCAL statement_timeout = " + statementMillis()
                         + "; SET LOCAL idle_in_transaction_session_timeout = " + networkMillis()
+                        + "; SELECT set_config('synchronous_commit', 'on', true)"
+                        + " WHERE current_setting('synchronous_commit') = 'off'"
                 : null;
     }
 
