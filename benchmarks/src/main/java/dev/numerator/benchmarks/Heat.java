@@ -26,6 +26,7 @@ public final class Heat {
     static final List<Integer> THREADS = List.of(1, 2, 16);
 
     private static final double LAYOUT_RATE = 4_096_000;
+    private static final int WARM_UP_MILLIS = 400;
     private static final int ROUNDS = 3;
 
     private final Contest contest;
@@ -63,7 +64,7 @@ public final class Heat {
         List<String> sides = contest.limit() == null ? List.of("ours", "peer") : List.of("ours", "peer", "limit");
         for (int round = 0; round < (contest.slow() ? 4 : 2); round++) {
             for (String side : sides) {
-                jmh(side, 1, 2 * turn);
+                jmh(side, 1, WARM_UP_MILLIS);
             }
         }
         for (int threads : THREADS) {

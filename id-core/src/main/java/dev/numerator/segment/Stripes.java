@@ -1,5 +1,7 @@
 package dev.numerator.segment;
 
+import java.lang.invoke.VarHandle;
+import java.lang.invoke.MethodHandles;
 import dev.numerator.store.Range;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,8 @@ final class Stripes {
 
     private static final int COUNT =
             Math.max(64, Integer.highestOneBit(8 * Runtime.getRuntime().availableProcessors() - 1));
+
+    private static final VarHandle BLOCKS = MethodHandles.arrayElementVarHandle(Block[].class);
 
     private static final class Block {
 
@@ -37,12 +41,12 @@ final class Stripes {
         }
     }
 
-    private final AtomicReferenceArray<@Nullable Block> blocks = new AtomicReferenceArray<>(COUNT);
+    private final @Nullable Block[] blocks = new Block[COUNT];
 
     /** The next value of this thread's block if it is certain to be at most {@code max}, or {@link Counter#NONE}. */
     long next(long max) {
         Thread thread = Thread.currentThread();
-        Block block = blocks.getPlain(index(thread));
+        Block block = blocks[(int) thread.getId() & (blocks.length - 1)];
         if (block == null || block.owner != thread || block.issued == block.last || max < block.width) {
             return Counter.NONE;
         }
@@ -66,8 +70,8 @@ final class Stripes {
 
     private @Nullable Block own() {
         Thread thread = Thread.currentThread();
-        int index = index(thread);
-        Block old = blocks.get(index);
+        int index = (int) thread.getId() & (COUNT - 1);
+        Block old = (Block) BLOCKS.getVolatile(blocks, index);
         if (old != null && (old.owner == thread || old.owner.isAlive())) {
             return old.owner == thread ? old : null;
         }
@@ -79,10 +83,7 @@ final class Stripes {
             block.stride = old.stride;
             block.width = old.width;
         }
-        return blocks.compareAndSet(index, old, block) ? block : null;
+        return BLOCKS.compareAndSet(blocks, index, old, block) ? block : null;
     }
 
-    private static int index(Thread thread) {
-        return (int) thread.getId() & (COUNT - 1);
-    }
 }
