@@ -82,6 +82,11 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.7.2-jre</version>
+    </dependency>
+    <dependency>
       <groupId>org.sqids</groupId>
       <artifactId>sqids</artifactId>
       <version>0.1.0</version>

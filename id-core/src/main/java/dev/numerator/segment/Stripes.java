@@ -1,9 +1,8 @@
 package dev.numerator.segment;
 
-import java.lang.invoke.VarHandle;
-import java.lang.invoke.MethodHandles;
 import dev.numerator.store.Range;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,5 +84,4 @@ final class Stripes {
         }
         return BLOCKS.compareAndSet(blocks, index, old, block) ? block : null;
     }
-
 }

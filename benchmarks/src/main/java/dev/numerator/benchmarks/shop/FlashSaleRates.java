@@ -33,8 +33,7 @@ public final class FlashSaleRates {
     private static final int HTTP_BUYERS = 4_000;
     private static final int HTTP_SALES_PER_SECOND = 5;
     /** Each request is another pair of buyer and sale, so that each is accepted. */
-    private static final String WRK_SCRIPT =
-            """
+    private static final String WRK_SCRIPT = """
             local cookies, sales, sent = {%s}, {%s}, 0
             function request()
               local cookie, sale = cookies[sent %% #cookies + 1], sales[math.floor(sent / #cookies) %% #sales + 1]
@@ -135,12 +134,15 @@ public final class FlashSaleRates {
                 .collect(Collectors.joining(","));
         Path script = Files.createTempFile("flash-sale", ".lua");
         try {
-            Files.writeString(script, WRK_SCRIPT.formatted("'" + String.join("','", cookies) + "'", sales, SaleNode.csrfToken()));
-            Process wrk = new ProcessBuilder("wrk", "-t1", "-c" + threads, "-d" + seconds, "--timeout=10", "-s" + script, node.root)
+            Files.writeString(
+                    script, WRK_SCRIPT.formatted("'" + String.join("','", cookies) + "'", sales, SaleNode.csrfToken()));
+            Process wrk = new ProcessBuilder(
+                            "wrk", "-t1", "-c" + threads, "-d" + seconds, "--timeout=10", "-s" + script, node.root)
                     .redirectErrorStream(true)
                     .start();
             String report = new String(wrk.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-            String[] result = report.substring(report.lastIndexOf("RESULT") + 1).strip().split("\t", -1);
+            String[] result =
+                    report.substring(report.lastIndexOf("RESULT") + 1).strip().split("\t", -1);
             if (wrk.waitFor() != 0 || result.length != 4 || !result[3].equals("0")) {
                 throw new IllegalStateException("Purchases failed:\n" + report);
             }

@@ -3,20 +3,20 @@ package dev.numerator.benchmarks.shop;
 import dev.numerator.sample.SampleApplication;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Base64;
-import org.springframework.http.MediaType;
-import org.springframework.session.Session;
-import org.springframework.session.SessionRepository;
-import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
-import org.springframework.security.core.authority.AuthorityUtils;
-import org.springframework.security.core.context.SecurityContextImpl;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.springframework.amqp.core.AmqpAdmin;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.data.redis.core.StringRedisTemplate;
+import org.springframework.http.MediaType;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.core.authority.AuthorityUtils;
+import org.springframework.security.core.context.SecurityContextImpl;
+import org.springframework.session.Session;
+import org.springframework.session.SessionRepository;
 import org.springframework.web.client.RestClient;
 import tools.jackson.databind.JsonNode;
 
@@ -32,7 +32,11 @@ final class SaleNode implements AutoCloseable {
 
     final ConfigurableApplicationContext context = new SpringApplicationBuilder(SampleApplication.class)
             .run(
-                    "--spring.config.location=" + SampleApplication.class.getProtectionDomain().getCodeSource().getLocation(),
+                    "--spring.config.location="
+                            + SampleApplication.class
+                                    .getProtectionDomain()
+                                    .getCodeSource()
+                                    .getLocation(),
                     "--spring.profiles.active=full",
                     "--spring.main.banner-mode=off",
                     "--spring.datasource.url=jdbc:h2:mem:sale;DB_CLOSE_DELAY=-1",
@@ -58,12 +62,18 @@ final class SaleNode implements AutoCloseable {
         JsonNode sale = post(
                 "/api/admin/sales",
                 Map.of(
-                        "itemId", item.required("id"),
-                        "priceCents", 990,
-                        "stock", STOCK,
-                        "limitPerBuyer", 1,
-                        "startsAt", start,
-                        "endsAt", start.plusSeconds(600)));
+                        "itemId",
+                        item.required("id"),
+                        "priceCents",
+                        990,
+                        "stock",
+                        STOCK,
+                        "limitPerBuyer",
+                        1,
+                        "startsAt",
+                        start,
+                        "endsAt",
+                        start.plusSeconds(600)));
         return new OpenSale(sale.required("id").asLong(), sale.required("code").asString());
     }
 
@@ -71,7 +81,8 @@ final class SaleNode implements AutoCloseable {
     String cookies(String name, String... roles) {
         SessionRepository<?> sessions = context.getBean(SessionRepository.class);
         String id = signIn(sessions, name, roles);
-        return "XSRF-TOKEN=" + CSRF + "; SESSION=" + Base64.getEncoder().encodeToString(id.getBytes(StandardCharsets.UTF_8));
+        return "XSRF-TOKEN=" + CSRF + "; SESSION="
+                + Base64.getEncoder().encodeToString(id.getBytes(StandardCharsets.UTF_8));
     }
 
     /** Returns once the broker has confirmed every accepted purchase. */
@@ -87,11 +98,17 @@ final class SaleNode implements AutoCloseable {
     }
 
     private JsonNode post(String path, Map<String, Object> body) {
-        return Objects.requireNonNull(admin.post().uri(path).contentType(MediaType.APPLICATION_JSON).body(body).retrieve().body(JsonNode.class));
+        return Objects.requireNonNull(admin.post()
+                .uri(path)
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(body)
+                .retrieve()
+                .body(JsonNode.class));
     }
 
     private static <S extends Session> String signIn(SessionRepository<S> sessions, String name, String... roles) {
-        var caller = UsernamePasswordAuthenticationToken.authenticated(name, null, AuthorityUtils.createAuthorityList(roles));
+        var caller = UsernamePasswordAuthenticationToken.authenticated(
+                name, null, AuthorityUtils.createAuthorityList(roles));
         S session = sessions.createSession();
         session.setAttribute("SPRING_SECURITY_CONTEXT", new SecurityContextImpl(caller));
         sessions.save(session);

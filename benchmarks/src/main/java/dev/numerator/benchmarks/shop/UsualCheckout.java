@@ -19,13 +19,11 @@ final class UsualCheckout implements AutoCloseable {
 
     private static final String QUEUE = "benchmark.usual-purchases";
     private static final Duration KEEP = Duration.ofMinutes(10);
-    private static final RedisScript<Long> ACQUIRE = RedisScript.of(
-            """
+    private static final RedisScript<Long> ACQUIRE = RedisScript.of("""
             if tonumber(redis.call('GET', KEYS[1])) < tonumber(ARGV[1]) then return 0 end
             redis.call('DECRBY', KEYS[1], ARGV[1])
             return 1
-            """,
-            Long.class);
+            """, Long.class);
 
     private final String key = "usual:" + UUID.randomUUID();
     private final StringRedisTemplate redis;

@@ -1,6 +1,7 @@
 package dev.numerator.sample.messaging;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -52,7 +53,7 @@ class Parking implements MessageBatchRecoverer {
         for (Message message : messages) {
             MessageProperties properties = message.getMessageProperties();
             properties.setHeader(ID, UUID.randomUUID().toString());
-            properties.setHeader(ORIGIN, properties.getConsumerQueue());
+            properties.setHeader(ORIGIN, Objects.requireNonNull(properties.getConsumerQueue()));
             properties.setHeader(REASON, reason.substring(0, Math.min(reason.length(), LONGEST_REASON)));
             properties.setDeliveryMode(MessageDeliveryMode.PERSISTENT);
             properties.setExpiration(null);

@@ -50,10 +50,12 @@ class Listings {
     Sale list(Listing listing) {
         Instant now = Instant.now();
         if (!listing.startsAt().isBefore(listing.endsAt()) || listing.endsAt().isBefore(now)) {
-            throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "endsAt: must be after startsAt, and in the future");
+            throw new ResponseStatusException(
+                    HttpStatus.BAD_REQUEST, "endsAt: must be after startsAt, and in the future");
         }
         if (listing.startsAt().isBefore(now.minus(HORIZON)) || listing.endsAt().isAfter(now.plus(HORIZON))) {
-            throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "startsAt, endsAt: must be within a year of today");
+            throw new ResponseStatusException(
+                    HttpStatus.BAD_REQUEST, "startsAt, endsAt: must be within a year of today");
         }
         Sale sale = Objects.requireNonNull(transaction.execute(status -> setAside(listing)));
         advance(sale);

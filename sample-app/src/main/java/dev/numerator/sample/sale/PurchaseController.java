@@ -91,7 +91,9 @@ class PurchaseController {
                 HttpStatus.CONFLICT, "The order is " + order.status().name().toLowerCase(Locale.ROOT) + ".");
     }
 
-    record Wish(@Size(max = 64) @Nullable String code, @NotNull Integer quantity) {}
+    record Wish(
+            @Size(max = 64) @Nullable String code, @NotNull Integer quantity) {}
 
-    record Delivery(@NotBlank @Size(max = SaleOrder.LONGEST_ADDRESS) String address) {}
+    record Delivery(
+            @NotBlank @Size(max = SaleOrder.LONGEST_ADDRESS) String address) {}
 }

@@ -1,12 +1,12 @@
 package dev.numerator.sample.sale;
 
-import org.springframework.transaction.CannotCreateTransactionException;
 import dev.numerator.sample.messaging.Publisher;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.amqp.rabbit.annotation.RabbitListener;
 import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.CannotCreateTransactionException;
 
 /**
  * Turns purchases into orders. A message is acknowledged only after the broker has confirmed each OrderCreated, so a

@@ -21,7 +21,8 @@ class SaleConfiguration {
     Declarables purchaseRoute() {
         TopicExchange orders = new TopicExchange(OrderCreated.EXCHANGE);
         Queue purchases = new Queue(PURCHASES);
-        return new Declarables(orders, purchases, BindingBuilder.bind(purchases).to(orders).with(Relay.KEY));
+        return new Declarables(
+                orders, purchases, BindingBuilder.bind(purchases).to(orders).with(Relay.KEY));
     }
 
     @Bean

@@ -60,8 +60,11 @@ class SaleController {
     /** The route to poll: while Redis has the sale, it runs no SQL. */
     @GetMapping("/api/sales/{id}")
     SaleView one(@PathVariable long id) {
-        return shelf.view(id, () -> sales.findById(id)
-                .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND, "There is no such sale.")));
+        return shelf.view(
+                id,
+                () -> sales.findById(id)
+                        .orElseThrow(
+                                () -> new ResponseStatusException(HttpStatus.NOT_FOUND, "There is no such sale.")));
     }
 
     record NewItem(

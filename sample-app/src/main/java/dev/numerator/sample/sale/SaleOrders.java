@@ -46,7 +46,8 @@ public class SaleOrders {
                 throw new IllegalStateException("No stock is left for order " + purchase.number());
             }
             sale.addSold(purchase.quantity());
-            orders.save(SaleOrder.of(purchase, sale.terms().priceCents(), Instant.now().plus(paymentWindow)));
+            orders.save(SaleOrder.of(
+                    purchase, sale.terms().priceCents(), Instant.now().plus(paymentWindow)));
         });
     }
 

@@ -52,7 +52,10 @@ class Shelf {
 
     /** Lets a staged sale sell. Once it is over, returns its final number of purchases: 0 if its keys are gone. */
     Optional<Long> advance(Sale sale) {
-        return advance.run(List.of(saleKey(sale.id()), buyersKey(sale.id())), sale.terms().endsAt().toEpochMilli())
+        return advance
+                .run(
+                        List.of(saleKey(sale.id()), buyersKey(sale.id())),
+                        sale.terms().endsAt().toEpochMilli())
                 .stream()
                 .findFirst()
                 .map(Long::valueOf);
@@ -80,7 +83,11 @@ class Shelf {
 
     Outcome buy(Purchase purchase, String code) {
         List<String> answer = buy.run(
-                List.of(saleKey(purchase.saleId()), buyersKey(purchase.saleId()), purchaseKey(purchase.number()), STREAM),
+                List.of(
+                        saleKey(purchase.saleId()),
+                        buyersKey(purchase.saleId()),
+                        purchaseKey(purchase.number()),
+                        STREAM),
                 purchase.buyer(),
                 code,
                 purchase.quantity(),

@@ -14,8 +14,8 @@ import dev.numerator.sample.sale.SaleOrders;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
@@ -41,9 +41,7 @@ class OrderClosingIT {
     @BeforeParameterizedClassInvocation
     static void start(String database) {
         shop = database.equals("H2") ? FullShop.onH2() : FullShop.onMySql();
-        node = shop.start(
-                "shop.sale.payment-window=1s",
-                "spring.rabbitmq.listener.simple.retry.initial-interval=5ms");
+        node = shop.start("shop.sale.payment-window=1s", "spring.rabbitmq.listener.simple.retry.initial-interval=5ms");
         buyers = node.buyers(20);
     }
 
@@ -65,11 +63,16 @@ class OrderClosingIT {
 
         // Repeats of every message. They are ahead of the next order's own in each queue.
         Publisher publisher = node.bean(Publisher.class);
-        Map<String, Object> purchase = Map.of("number", unpaid, "saleId", sale.id(), "buyer", buyers.get(1).name(), "quantity", 2);
+        Map<String, Object> purchase = Map.of(
+                "number", unpaid, "saleId", sale.id(), "buyer", buyers.get(1).name(), "quantity", 2);
         publisher.publish(OrderCreated.EXCHANGE, "purchase.accepted", Map.of("purchases", List.of(purchase, purchase)));
-        publisher.publishAll(OrderCreated.EXCHANGE, ClosingConfiguration.DUE, List.of(new OrderCreated(paid), new OrderCreated(unpaid)));
+        publisher.publishAll(
+                OrderCreated.EXCHANGE,
+                ClosingConfiguration.DUE,
+                List.of(new OrderCreated(paid), new OrderCreated(unpaid)));
         String resold = sale.order(buyers.get(2), 2);
-        await().atMost(SaleFixture.PATIENCE).until(() -> sale.status(buyers.get(2), resold).equals("CLOSED") && sale.left() >= 2);
+        await().atMost(SaleFixture.PATIENCE)
+                .until(() -> sale.status(buyers.get(2), resold).equals("CLOSED") && sale.left() >= 2);
 
         assertThat(sale.status(buyers.get(0), paid)).isEqualTo("PAID");
         assertThat(pay(buyers.get(1), unpaid).expect(409).body()).contains("closed");
@@ -82,7 +85,9 @@ class OrderClosingIT {
     void letsExactlyOneOfPaymentAndClosingWin() {
         SaleFixture sale = SaleFixture.open(node, buyers.size());
         closer().stop();
-        List<String> numbers = buyers.stream().map(buyer -> sale.buy(buyer, node.port(), 1).text("number")).toList();
+        List<String> numbers = buyers.stream()
+                .map(buyer -> sale.buy(buyer, node.port(), 1).text("number"))
+                .toList();
         await().atMost(SaleFixture.PATIENCE).until(() -> sale.sold() == buyers.size());
         int paid = 0;
         for (int i = 0; i < buyers.size(); i++) {
@@ -112,7 +117,8 @@ class OrderClosingIT {
         sale.redis().rename(sale.key(), "aside");
         sale.redis().opsForValue().set(sale.key(), "not a hash");
         closer().start();
-        await().atMost(SaleFixture.PATIENCE).until(() -> admin.get(node.port(), PARKED).body().contains(number));
+        await().atMost(SaleFixture.PATIENCE)
+                .until(() -> admin.get(node.port(), PARKED).body().contains(number));
         sale.redis().rename("aside", sale.key());
         assertThat(sale.status(buyers.get(0), number)).isEqualTo("CLOSED");
         assertThat(sale.left()).isZero();
@@ -150,7 +156,8 @@ class OrderClosingIT {
     }
 
     private static String address(Visitor buyer, String number) {
-        buyer.send(node.port(), "PUT", "/api/purchases/" + number + "/address", "{\"address\":\"1 High Street\"}").expect(200);
+        buyer.send(node.port(), "PUT", "/api/purchases/" + number + "/address", "{\"address\":\"1 High Street\"}")
+                .expect(200);
         return number;
     }
 

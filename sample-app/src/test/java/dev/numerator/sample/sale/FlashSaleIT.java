@@ -84,7 +84,9 @@ class FlashSaleIT {
         try {
             Path portFile = directory.resolve("port");
             await().atMost(SaleFixture.PATIENCE).until(() -> {
-                assertThat(child.isAlive()).as(Files.readString(directory.resolve("log"))).isTrue();
+                assertThat(child.isAlive())
+                        .as(Files.readString(directory.resolve("log")))
+                        .isTrue();
                 return Files.exists(portFile) && Files.size(portFile) > 0;
             });
             int childPort = Integer.parseInt(Files.readString(portFile));
@@ -104,7 +106,11 @@ class FlashSaleIT {
             FullShop.control("kill", "rabbitmq");
             inParallel(160, 320, buy);
             await().atMost(SaleFixture.PATIENCE)
-                    .until(() -> sale.redis().opsForStream().pending(Shelf.STREAM, "relay").getTotalPendingMessages() > 0);
+                    .until(() -> sale.redis()
+                                    .opsForStream()
+                                    .pending(Shelf.STREAM, "relay")
+                                    .getTotalPendingMessages()
+                            > 0);
             assertThat(sale.left()).isPositive();
             inParallel(320, 480, attempt -> {
                 if (attempt == 400) {
@@ -116,7 +122,9 @@ class FlashSaleIT {
 
             Stream.of(relays).forEach(Chore::start);
             CompletableFuture<Void> rest = CompletableFuture.runAsync(() -> inParallel(
-                    480, 2 * buyers.size(), attempt -> attempt(sale, attempt, attempt % 2 == 0 ? one.port() : other.port(), numbers)));
+                    480,
+                    2 * buyers.size(),
+                    attempt -> attempt(sale, attempt, attempt % 2 == 0 ? one.port() : other.port(), numbers)));
             FullShop.control("start", "rabbitmq");
             rest.join();
             assertOrders(sale, numbers);
@@ -135,8 +143,12 @@ class FlashSaleIT {
 
         SaleFixture sale = SaleFixture.open(one, 3);
         sale.buy(Visitor.ANONYMOUS, port, 1).expect(401);
-        assertThat(new SaleFixture(one, 0, -1, "").buy(buyer, port, 1).text("reason")).isEqualTo("NO_SUCH_SALE");
-        assertThat(new SaleFixture(one, 0, sale.id(), "guess").buy(buyer, port, 1).text("reason")).isEqualTo("WRONG_CODE");
+        assertThat(new SaleFixture(one, 0, -1, "").buy(buyer, port, 1).text("reason"))
+                .isEqualTo("NO_SUCH_SALE");
+        assertThat(new SaleFixture(one, 0, sale.id(), "guess")
+                        .buy(buyer, port, 1)
+                        .text("reason"))
+                .isEqualTo("WRONG_CODE");
         for (int quantity : new int[] {-1, 0, 3}) {
             assertThat(sale.buy(buyer, port, quantity).text("reason")).isEqualTo("BAD_QUANTITY");
         }
@@ -174,9 +186,12 @@ class FlashSaleIT {
 
         String path = "/api/purchases/" + numbers.get(0);
         stranger.get(one.port(), path).expect(404);
-        stranger.send(one.port(), "PUT", path + "/address", "{\"address\":\"2 Low Street\"}").expect(404);
-        assertThat(buyer.post(one.port(), path + "/payment", "").expect(409).body()).contains("address");
-        buyer.send(other.port(), "PUT", path + "/address", "{\"address\":\"1 High Street\"}").expect(200);
+        stranger.send(one.port(), "PUT", path + "/address", "{\"address\":\"2 Low Street\"}")
+                .expect(404);
+        assertThat(buyer.post(one.port(), path + "/payment", "").expect(409).body())
+                .contains("address");
+        buyer.send(other.port(), "PUT", path + "/address", "{\"address\":\"1 High Street\"}")
+                .expect(200);
         stranger.post(one.port(), path + "/payment", "").expect(404);
         Reply paid = buyer.post(one.port(), path + "/payment", "").expect(200);
         assertThat(paid.text("status")).isEqualTo("PAID");
@@ -189,14 +204,23 @@ class FlashSaleIT {
         Instant start = Instant.now();
         Visitor admin = one.admin();
         Set<String> ids = ConcurrentHashMap.newKeySet();
-        inParallel(0, 8, i -> ids.add(admin.post(i % 2 == 0 ? one.port() : other.port(), "/api/admin/sales", SaleFixture.listing(item, 30, start))
-                .expect(201)
-                .text("id")));
-        admin.post(one.port(), "/api/admin/sales", SaleFixture.listing(item, 31, start)).expect(409);
-        admin.post(one.port(), "/api/admin/sales", SaleFixture.listing(item, 71, start.plusSeconds(1))).expect(409);
+        inParallel(
+                0,
+                8,
+                i -> ids.add(admin.post(
+                                i % 2 == 0 ? one.port() : other.port(),
+                                "/api/admin/sales",
+                                SaleFixture.listing(item, 30, start))
+                        .expect(201)
+                        .text("id")));
+        admin.post(one.port(), "/api/admin/sales", SaleFixture.listing(item, 31, start))
+                .expect(409);
+        admin.post(one.port(), "/api/admin/sales", SaleFixture.listing(item, 71, start.plusSeconds(1)))
+                .expect(409);
 
         assertThat(ids).hasSize(1);
-        SaleFixture sale = new SaleFixture(one, item, Long.parseLong(ids.iterator().next()), "");
+        SaleFixture sale =
+                new SaleFixture(one, item, Long.parseLong(ids.iterator().next()), "");
         assertThat(sale.itemStock()).isEqualTo(70);
         assertThat(sale.left()).isEqualTo(30);
     }
@@ -205,9 +229,11 @@ class FlashSaleIT {
     void finishesAListingAfterACrashAndNeverReloadsIt() {
         Instant now = Instant.now();
         // The row that a node leaves if it dies before it reaches Redis.
-        Sale row = one.bean(SaleRepository.class).save(Sale.of(new Terms(0, "Kettle", 990, 5, 2, now, now.plusSeconds(600))));
+        Sale row = one.bean(SaleRepository.class)
+                .save(Sale.of(new Terms(0, "Kettle", 990, 5, 2, now, now.plusSeconds(600))));
         SaleFixture sale = new SaleFixture(one, 0, row.id(), row.code());
-        await().atMost(SaleFixture.PATIENCE).until(() -> sale.view().path("phase").asString().equals("OPEN"));
+        await().atMost(SaleFixture.PATIENCE)
+                .until(() -> sale.view().path("phase").asString().equals("OPEN"));
         sale.order(buyers.get(0), 2);
         one.bean(Shelf.class).stage(row);
         sale.advance();
@@ -239,14 +265,16 @@ class FlashSaleIT {
                 .filter(order -> order.saleId() == sale.id())
                 .toList();
         assertThat(orders.stream().mapToInt(Purchase::quantity).sum()).isEqualTo(STOCK);
-        assertThat(orders.stream().collect(Collectors.toMap(Purchase::buyer, Purchase::number))).isEqualTo(numbers);
+        assertThat(orders.stream().collect(Collectors.toMap(Purchase::buyer, Purchase::number)))
+                .isEqualTo(numbers);
         assertThat(sale.left()).isZero();
         assertThat(one.admin().get(one.port(), "/api/admin/parked").json()).isEmpty();
     }
 
     /** MySQL's own count, so it covers every connection, the starter's too. */
     private static long statements(SaleFixture sale) {
-        return sale.sql()
+        return sale
+                .sql()
                 .query(
                         "show global status where variable_name in ('Com_select', 'Com_insert', 'Com_update', 'Com_delete', 'Com_commit')",
                         (row, i) -> row.getLong(2))

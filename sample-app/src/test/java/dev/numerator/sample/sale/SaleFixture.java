@@ -24,8 +24,12 @@ public record SaleFixture(Node node, long itemId, long id, String code) {
 
     static SaleFixture list(Node node, int stock, Instant start) {
         long item = newItem(node, stock + SPARE);
-        JsonNode sale = node.admin().post(node.port(), "/api/admin/sales", listing(item, stock, start)).expect(201).json();
-        return new SaleFixture(node, item, sale.required("id").asLong(), sale.path("code").asString(""));
+        JsonNode sale = node.admin()
+                .post(node.port(), "/api/admin/sales", listing(item, stock, start))
+                .expect(201)
+                .json();
+        return new SaleFixture(
+                node, item, sale.required("id").asLong(), sale.path("code").asString(""));
     }
 
     static long newItem(Node node, int stock) {
@@ -38,11 +42,13 @@ public record SaleFixture(Node node, long itemId, long id, String code) {
     }
 
     static String listing(long item, int stock, Instant start) {
-        return JsonMapper.shared().writeValueAsString(new Listing(item, 990L, stock, 2, start, start.plusSeconds(3_600)));
+        return JsonMapper.shared()
+                .writeValueAsString(new Listing(item, 990L, stock, 2, start, start.plusSeconds(3_600)));
     }
 
     public Reply buy(Visitor buyer, int port, int quantity) {
-        return buyer.post(port, "/api/sales/" + id + "/purchases", "{\"code\":\"" + code + "\",\"quantity\":" + quantity + "}");
+        return buyer.post(
+                port, "/api/sales/" + id + "/purchases", "{\"code\":\"" + code + "\",\"quantity\":" + quantity + "}");
     }
 
     /** Buys, waits for the order, and returns its number. */
@@ -57,7 +63,10 @@ public record SaleFixture(Node node, long itemId, long id, String code) {
     }
 
     public JsonNode view() {
-        return Visitor.ANONYMOUS.get(node.port(), "/api/sales/" + id).expect(200).json();
+        return Visitor.ANONYMOUS
+                .get(node.port(), "/api/sales/" + id)
+                .expect(200)
+                .json();
     }
 
     public int left() {
