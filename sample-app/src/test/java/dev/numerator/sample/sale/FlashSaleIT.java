@@ -38,8 +38,10 @@ import org.springframework.context.SmartLifecycle;
 class FlashSaleIT {
 
     private static final int STOCK = 400;
-    /** With this reserve, no lease is renewed while statements are counted. */
-    private static final String[] SETTINGS = {"shop.sale.claim-after=2s", "numerator.reserve=2h"};
+    /** While statements are counted, no lease is renewed and the short links' outbox is not polled. */
+    private static final String[] SETTINGS = {
+        "shop.sale.claim-after=2s", "numerator.reserve=2h", "shop.links.relay-interval=1h"
+    };
 
     private static FullShop shop;
     private static Node one;
