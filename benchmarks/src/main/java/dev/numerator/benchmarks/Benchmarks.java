@@ -22,6 +22,8 @@ public final class Benchmarks {
     private static final Path PAGE = Path.of("docs/benchmark-results.md");
     private static final Path CHART = Path.of("docs/benchmark-chart.svg");
 
+    private static int failures;
+
     private Benchmarks() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -41,6 +43,7 @@ public final class Benchmarks {
                     options.has(homes) ? options.valuesOf(homes) : defaultHomes(),
                     options.valuesOf(filters),
                     options.valueOf(turn));
+            System.exit(failures == 0 ? 0 : 1);
         } catch (OptionException | IllegalArgumentException e) {
             System.err.println("benchmark: " + e.getMessage());
             parser.printHelpOn(System.err);
@@ -65,6 +68,9 @@ public final class Benchmarks {
                     boolean runs = door == Door.HTTP ? kind == Kind.PLAIN : door.serves(kind);
                     if (runs && (filters.isEmpty() || filters.stream().anyMatch(name::contains))) {
                         results.addAll(heat(home, kind, door, turn));
+                        if (filters.isEmpty()) {
+                            write(results, turn);
+                        }
                     }
                 }
             }
@@ -72,15 +78,17 @@ public final class Benchmarks {
         if (results.isEmpty()) {
             throw new IllegalArgumentException("no row matches " + filters);
         }
-        if (filters.isEmpty()) {
-            String method = String.format(
-                    Locale.ROOT,
-                    "Turns of %d ms, on %d cores.",
-                    turn,
-                    Runtime.getRuntime().availableProcessors());
-            Files.writeString(PAGE, Report.page(results, method));
-            Files.writeString(CHART, Chart.svg(results));
-        }
+    }
+
+    /** After every heat, so that a run which is stopped keeps what it has measured. */
+    private static void write(List<Result> results, int turn) throws IOException {
+        String method = String.format(
+                Locale.ROOT,
+                "Turns of %d ms, on %d cores.",
+                turn,
+                Runtime.getRuntime().availableProcessors());
+        Files.writeString(PAGE, Report.page(results, method));
+        Files.writeString(CHART, Chart.svg(results));
     }
 
     private static List<Result> heat(String home, Kind kind, Door door, int turn)
@@ -96,7 +104,8 @@ public final class Benchmarks {
                 new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.waitFor() != 0) {
-            throw new IllegalStateException(kind.label() + "/" + door.label() + " failed:\n" + output);
+            System.err.println(kind.label() + "/" + door.label() + " failed:\n" + output);
+            failures++;
         }
         List<Result> results = output.lines()
                 .filter(line -> line.startsWith(Result.MARK))

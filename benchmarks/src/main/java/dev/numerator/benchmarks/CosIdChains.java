@@ -64,7 +64,6 @@ final class CosIdChains implements Resources.Resource {
     @Override
     public void close() {
         chains.forEach(SegmentChainId::close);
-        PrefetchWorkerExecutorService.shared().shutdown();
         pool.close();
         database.close();
     }

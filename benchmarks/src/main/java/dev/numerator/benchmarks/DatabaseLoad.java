@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import me.ahoo.cosid.IdGenerator;
+import me.ahoo.cosid.segment.concurrent.PrefetchWorkerExecutorService;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -45,6 +46,8 @@ public final class DatabaseLoad {
                         cosId(jdbc, nodes) / millions,
                         (double) ours[1] / nodes);
             }
+        } finally {
+            PrefetchWorkerExecutorService.shared().shutdown();
         }
     }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import me.ahoo.cosid.segment.concurrent.PrefetchWorkerExecutorService;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -27,12 +28,17 @@ public final class Heat {
 
     private static final double LAYOUT_RATE = 4_096_000;
     private static final int WARM_UP_MILLIS = 400;
+    private static final int BURST_MILLIS = 100;
     private static final int ROUNDS = 3;
 
     private final Contest contest;
     private final int turn;
 
-    private Heat(Contest contest, int turn) {
+    /** A snowflake must first use up what it may borrow from the future, or a short turn would flatter it. */
+    private final boolean capped;
+
+    private Heat(Contest contest, int turn, boolean capped) {
+        this.capped = capped;
         this.contest = contest;
         this.turn = contest.slow() ? 2 * turn : turn;
     }
@@ -46,7 +52,9 @@ public final class Heat {
             return;
         }
         try (Resources resources = new Resources()) {
-            new Heat(contest(kind, door, resources), turn).run(kind, door);
+            new Heat(contest(kind, door, resources), turn, kind.isCapped()).run(kind, door);
+        } finally {
+            PrefetchWorkerExecutorService.shared().shutdown();
         }
     }
 
@@ -95,7 +103,8 @@ public final class Heat {
                         .threads(threads)
                         .timeUnit(TimeUnit.SECONDS)
                         .operationsPerInvocation(contest.values())
-                        .warmupIterations(0)
+                        .warmupIterations(capped ? 1 : 0)
+                        .warmupTime(TimeValue.milliseconds(BURST_MILLIS))
                         .measurementIterations(1)
                         .measurementTime(TimeValue.milliseconds(millis))
                         .addProfiler(GCProfiler.class)
