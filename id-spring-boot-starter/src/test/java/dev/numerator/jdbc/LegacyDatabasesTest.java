@@ -98,7 +98,10 @@ class LegacyDatabasesTest {
     void takesOverAboveEveryDatabase() {
         rows(100, 900);
         RangeSource sharing = source(start(TINYID), "order");
-        assertThatThrownBy(() -> start().generator().nextLong("order")).hasMessageContaining("second counter");
+        // Left running, the refused node would retry in the background and reserve once the takeover lets it.
+        try (Node refused = start()) {
+            assertThatThrownBy(() -> refused.generator().nextLong("order")).hasMessageContaining("second counter");
+        }
 
         RangeSource after = source(start(TAKEOVER), "order");
 
