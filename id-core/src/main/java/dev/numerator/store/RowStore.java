@@ -2,6 +2,7 @@ package dev.numerator.store;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,21 @@ public interface RowStore {
 
     /** The database's own time, in epoch milliseconds. Leases expire by it. */
     long now();
+
+    /**
+     * {@link #read} and then {@link #compareAndSet}, in one call. Numerator reserves this way, for up to 1,000 counters at
+     * once. Override it to need fewer round trips, or to pass over locked rows: here a store may leave any change unmade
+     * that it would have to wait for. Numerator tries that change again later.
+     *
+     * @param keys the rows to read, which may be none
+     * @param rule runs once, and calls no store. It is given the rows, and returns the changes, which may be none and may
+     *     have other keys. If it throws, nothing is written.
+     * @return for each change, in order, whether it was made
+     */
+    default List<Boolean> tryUpdate(List<CounterKey> keys, Function<List<Row>, List<RowChange>> rule) {
+        List<RowChange> changes = rule.apply(keys.isEmpty() ? List.of() : read(keys));
+        return changes.isEmpty() ? List.of() : compareAndSet(changes);
+    }
 
     /**
      * Optional, for a database that can lock a row: locks it, and replaces it with the rule's result as durably as {@link

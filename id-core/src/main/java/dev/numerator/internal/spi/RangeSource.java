@@ -17,4 +17,12 @@ public interface RangeSource {
      * may keep any of it.
      */
     void giveBack(long lastUsed);
+
+    /**
+     * The highest value of the narrowest width that any node uses, as of the last reservation. The store keeps each node
+     * to its share of that width. {@link Long#MAX_VALUE} if the store knows of none.
+     */
+    default long width() {
+        return Long.MAX_VALUE;
+    }
 }

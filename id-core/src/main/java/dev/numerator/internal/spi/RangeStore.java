@@ -2,6 +2,8 @@ package dev.numerator.internal.spi;
 
 import dev.numerator.store.CounterKey;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * Where ranges come from. Apart from {@link #open} and {@link #verify}, it is called only on Numerator's own threads.
@@ -13,6 +15,9 @@ public interface RangeStore {
 
     /** The most calls that a node makes at once, and so the most connections that a store needs. */
     int CONCURRENCY = 5;
+
+    /** The most operations in one round. */
+    int ROUND_SIZE = 1_000;
 
     /**
      * Compares the definitions with all that were recorded before, and records nothing. The first call comes at start-up,
@@ -38,4 +43,14 @@ public interface RangeStore {
 
     /** This node's access to one counter. It does no I/O. */
     RangeSource open(CounterKey key, Definition definition);
+
+    /**
+     * Runs one round: at most {@link #ROUND_SIZE} operations on sources of this store, in a few calls to the database or
+     * server. It does not wait for a locked row. If it throws, the outcome of every operation is unknown.
+     *
+     * @return each operation's outcome, in order
+     */
+    default List<Outcome> run(List<Operation> operations) {
+        return Collections.nCopies(operations.size(), Outcome.Plain.ALONE);
+    }
 }
