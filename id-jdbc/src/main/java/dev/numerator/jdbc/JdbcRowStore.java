@@ -130,6 +130,12 @@ public class JdbcRowStore implements RowStore, DurabilityRisks, StoreLifecycle {
     }
 
     @Override
+    public List<Boolean> tryUpdate(List<CounterKey> keys, Function<List<Row>, List<RowChange>> rule) {
+        return use(session ->
+                session.write(rows -> rows.batch().write(rule.apply(rows.read(keys))), made -> made.contains(true)));
+    }
+
+    @Override
     public List<Row> list(List<String> prefix, @Nullable CounterKey after, int limit) {
         return use(session -> session.read(rows -> rows.list(prefix, after, limit)));
     }

@@ -1,18 +1,14 @@
 package dev.numerator.jdbc;
 
 import dev.numerator.SequenceException;
-import dev.numerator.internal.table.RowKind;
 import dev.numerator.jdbc.dialect.Dialect;
 import dev.numerator.jdbc.dialect.Syntax;
 import dev.numerator.store.CounterKey;
 import dev.numerator.store.Row;
 import dev.numerator.store.RowChange;
 import dev.numerator.store.RowStore;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -22,52 +18,41 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.dao.OptimisticLockingFailureException;
-import org.springframework.jdbc.UncategorizedSQLException;
-import org.springframework.jdbc.core.ArgumentPreparedStatementSetter;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.RowMapper;
-import org.springframework.jdbc.core.RowMapperResultSetExtractor;
-import org.springframework.jdbc.core.SqlParameterValue;
 
 /**
  * Numerator's table, on one connection. {@link JdbcRowStore#inTransaction} lends it for one transaction.
  *
  * <p>Every UPDATE and DELETE names the {@code version} and {@code high_water} that were read, even of a locked row. So
- * not even a database whose locks fail can give one range to two nodes. Apart from the table's checked name, all text is
- * passed as parameters.
+ * not even a database whose locks fail can give one range to two nodes. {@link RowBatch} writes many rows at once. Apart
+ * from the table's checked name, all text is passed as parameters.
  */
 public final class JdbcRows {
 
     /** The end of a statement on one row. */
     public static final String KEY = " WHERE name = ? AND scope_key = ? AND period_key = ?";
 
-    private static final int KEYS_PER_STATEMENT = 1_000;
+    private static final int ROWS_PER_STATEMENT = 1_000;
     private static final String KEY_COLUMNS = "name, scope_key, period_key";
-    private static final String COLUMNS =
+    static final String COLUMNS =
             "high_water, version, suspended_through, expires_at, details, " + KEY_COLUMNS + ", format_version";
-    private static final String UNCHANGED =
-            KEY + " AND version = ? AND high_water = ? AND format_version <= " + Row.FORMAT_VERSION;
+    static final String KNOWN_FORMAT = " AND format_version <= " + Row.FORMAT_VERSION;
+    private static final String UNCHANGED = KEY + " AND version = ? AND high_water = ?" + KNOWN_FORMAT;
 
     /** All nodes lock the rows of one call in this order, so they do not deadlock. */
-    private static final Comparator<CounterKey> LOCK_ORDER = Comparator.comparing(CounterKey::name)
+    static final Comparator<CounterKey> LOCK_ORDER = Comparator.comparing(CounterKey::name)
             .thenComparing(CounterKey::scope)
             .thenComparing(CounterKey::period);
 
-    private final Connection connection;
-    private final JdbcTemplate jdbc;
+    private final Statements statements;
     private final PreparedTable table;
-    private final String readSetUp;
     private final Map<CounterKey, Row> locked = new HashMap<>();
 
-    /** Outside a transaction, each query is sent with the dialect's {@code readSetUp}. */
-    JdbcRows(Connection connection, JdbcTemplate jdbc, PreparedTable table, String readSetUp) {
-        this.connection = connection;
-        this.jdbc = jdbc;
+    JdbcRows(Statements statements, PreparedTable table) {
+        this.statements = statements;
         this.table = table;
-        this.readSetUp = readSetUp;
     }
 
     /** Writes the SQL with which an operator raises a counter to a value. It never lowers the counter. */
@@ -80,7 +65,7 @@ public final class JdbcRows {
 
     /** For SQL on other tables, in the same transaction. */
     public JdbcTemplate jdbc() {
-        return jdbc;
+        return statements.template();
     }
 
     public Dialect dialect() {
@@ -94,16 +79,22 @@ public final class JdbcRows {
 
     /** As {@link RowStore#read}. It locks nothing. */
     public List<Row> read(List<CounterKey> keys) {
-        Map<CounterKey, Row> found = new HashMap<>();
-        for (int from = 0; from < keys.size(); from += KEYS_PER_STATEMENT) {
-            List<CounterKey> part = keys.subList(from, Math.min(keys.size(), from + KEYS_PER_STATEMENT));
-            String marks = String.join(", ", Collections.nCopies(part.size(), "(?, ?, ?)"));
-            String where = " WHERE (" + KEY_COLUMNS + ") IN (" + dialect().sql(Syntax.ROW_LIST, marks) + ")";
-            select(where, part.toArray()).forEach(row -> found.put(row.key(), row));
-        }
+        Map<CounterKey, Row> found = find(keys, "");
         return keys.stream()
                 .map(key -> found.getOrDefault(key, Row.absent(key)))
                 .toList();
+    }
+
+    /** The stored rows of these keys. The {@code end} follows the query's condition. */
+    Map<CounterKey, Row> find(List<CounterKey> keys, String end) {
+        Map<CounterKey, Row> found = new HashMap<>();
+        for (List<CounterKey> part : parts(keys)) {
+            String from = dialect().sql(Syntax.FROM_KEYS, table.name, marks(part.size(), "(?, ?, ?)"), end);
+            statements
+                    .query("SELECT " + COLUMNS + from, (result, index) -> row(result), part.toArray())
+                    .forEach(row -> found.put(row.key(), row));
+        }
+        return found;
     }
 
     public Row read(CounterKey key) {
@@ -125,12 +116,13 @@ public final class JdbcRows {
     /** The names of the rows that are suspended through this value. It reads the whole table. */
     public List<String> namesSuspendedThrough(long value) {
         String names = "SELECT name FROM " + table.name + " WHERE suspended_through = ?";
-        return query(names, (result, index) -> result.getString(1), value);
+        return statements.query(names, (result, index) -> result.getString(1), value);
     }
 
     /** The database's time, in epoch milliseconds. */
     public long now() {
-        return query("SELECT " + dialect().sql(Syntax.NOW), (result, index) -> result.getLong(1))
+        return statements
+                .query("SELECT " + dialect().sql(Syntax.NOW), (result, index) -> result.getLong(1))
                 .get(0);
     }
 
@@ -169,19 +161,20 @@ public final class JdbcRows {
 
     /** Returns false if the key exists. The transaction then stays usable. */
     boolean insert(Row row) {
-        String insert = "INSERT INTO " + table.name + " (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        int format = RowKind.of(row.key()).formatVersion();
-        int count = tryInsert(insert + dialect().sql(Syntax.ON_DUPLICATE_ROW), row, format);
-        if (count == 2) {
-            // The row's writer would take the raised version for another node's write.
-            update("UPDATE " + table.name + " SET version = version - 1" + KEY, row.key());
-        }
-        return count == 1;
+        return !batch().insert(List.of(row)).isEmpty();
+    }
+
+    RowBatch batch() {
+        return new RowBatch(this, statements, table.name);
     }
 
     /** Runs an INSERT into another table. Returns false if the key exists, and the transaction stays usable. */
     public boolean insertIfAbsent(String insert, Object... arguments) {
-        return tryInsert(insert + dialect().sql(Syntax.ON_CONFLICT), arguments) == 1;
+        try {
+            return statements.update(insert + dialect().sql(Syntax.ON_CONFLICT), arguments) == 1;
+        } catch (DuplicateKeyException e) {
+            return false;
+        }
     }
 
     /** As {@link RowStore#compareAndSet}. */
@@ -193,24 +186,25 @@ public final class JdbcRows {
         return changes.stream().map(made::get).toList();
     }
 
-    private boolean compareAndSet(RowChange change) {
+    boolean compareAndSet(RowChange change) {
         Row before = change.before();
         Row after = change.after();
         if (!before.exists()) {
             return after.exists() ? insert(after) : !read(before.key()).exists();
         }
         if (!after.exists()) {
-            return update("DELETE FROM " + table.name + UNCHANGED, before.key(), before.version(), before.highWater())
+            return statements.update(
+                            "DELETE FROM " + table.name + UNCHANGED, before.key(), before.version(), before.highWater())
                     == 1;
         }
         String set = " SET high_water = ?, version = ?, suspended_through = ?, expires_at = ?, details = ?";
-        return update("UPDATE " + table.name + set + UNCHANGED, after, before.version(), before.highWater()) == 1;
+        return statements.update("UPDATE " + table.name + set + UNCHANGED, after, before.version(), before.highWater())
+                == 1;
     }
 
     /** Reads the current row of a result with all columns of the table. Throws if it is of a later format. */
     public static Row row(ResultSet result) throws SQLException {
-        CounterKey key =
-                new CounterKey(result.getString("name"), result.getString("scope_key"), result.getString("period_key"));
+        CounterKey key = key(result);
         int format = result.getInt("format_version");
         if (format > Row.FORMAT_VERSION) {
             throw new SequenceException(
@@ -227,55 +221,25 @@ public final class JdbcRows {
                 result.getString("details"));
     }
 
-    private int tryInsert(String insert, Object... arguments) {
-        try {
-            return update(insert, arguments);
-        } catch (DuplicateKeyException e) {
-            return 0;
-        }
+    static CounterKey key(ResultSet result) throws SQLException {
+        return new CounterKey(result.getString("name"), result.getString("scope_key"), result.getString("period_key"));
     }
 
-    private int update(String statement, Object... arguments) {
-        return jdbc.update(statement, parameters(arguments));
+    /** Divides a list into parts that each fit one statement. */
+    static <T> List<List<T>> parts(List<T> all) {
+        List<List<T>> parts = new ArrayList<>();
+        for (int from = 0; from < all.size(); from += ROWS_PER_STATEMENT) {
+            parts.add(all.subList(from, Math.min(all.size(), from + ROWS_PER_STATEMENT)));
+        }
+        return parts;
+    }
+
+    static String marks(int rows, String ofOneRow) {
+        return String.join(", ", Collections.nCopies(rows, ofOneRow));
     }
 
     private List<Row> select(String where, Object... arguments) {
-        return query("SELECT " + COLUMNS + " FROM " + table.name + where, (result, index) -> row(result), arguments);
-    }
-
-    /** Not through the template, which outside a transaction of ours would enlist the connection in the caller's. */
-    private <T> List<T> query(String select, RowMapper<T> mapper, Object... arguments) {
-        try (PreparedStatement statement = connection.prepareStatement(readSetUp + select)) {
-            new ArgumentPreparedStatementSetter(parameters(arguments)).setValues(statement);
-            statement.execute();
-            if (!readSetUp.isEmpty()) {
-                statement.getMoreResults();
-            }
-            return new RowMapperResultSetExtractor<>(mapper).extractData(statement.getResultSet());
-        } catch (SQLException e) {
-            // The text of a read of many keys would fill the message.
-            String shown = select.replace("(?, ?, ?), ", "");
-            DataAccessException known = jdbc.getExceptionTranslator().translate("Query", shown, e);
-            throw known != null ? known : new UncategorizedSQLException("Query", shown, e);
-        }
-    }
-
-    /** A key stands for its three columns, and a row for the first eight of {@link #COLUMNS}. */
-    private static Object[] parameters(Object[] arguments) {
-        List<Object> values = new ArrayList<>();
-        for (Object argument : arguments) {
-            if (argument instanceof Row row) {
-                // A null carries its type, which Spring would otherwise ask the database for.
-                Object suspendedThrough = new SqlParameterValue(Types.BIGINT, row.suspendedThrough());
-                Object details = new SqlParameterValue(Types.VARCHAR, row.details());
-                Collections.addAll(values, row.highWater(), row.version(), suspendedThrough, row.expiresAt(), details);
-            }
-            if ((argument instanceof Row row ? row.key() : argument) instanceof CounterKey key) {
-                Collections.addAll(values, key.name(), key.scope(), key.period());
-            } else {
-                values.add(argument);
-            }
-        }
-        return values.toArray();
+        return statements.query(
+                "SELECT " + COLUMNS + " FROM " + table.name + where, (result, index) -> row(result), arguments);
     }
 }

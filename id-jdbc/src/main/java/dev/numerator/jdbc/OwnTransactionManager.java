@@ -17,7 +17,7 @@ import org.springframework.transaction.support.DefaultTransactionStatus;
 
 /**
  * Begins and ends an {@link OwnTransaction}, on connections that others use too or on one private connection of
- * Numerator's. A private connection is at READ COMMITTED already, unless the dialect sets that in each transaction.
+ * Numerator's. A private connection is at READ COMMITTED already, or {@link Statements} sets that in each transaction.
  */
 final class OwnTransactionManager extends DataSourceTransactionManager {
     private static final long serialVersionUID = 1L;

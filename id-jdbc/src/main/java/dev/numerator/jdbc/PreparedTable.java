@@ -6,6 +6,7 @@ import dev.numerator.jdbc.dialect.Timeouts;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -70,7 +71,7 @@ final class PreparedTable {
             this.connection = connection;
             DataSource single = new SingleConnectionDataSource(connection, false);
             this.jdbc = new JdbcTemplate(single);
-            this.transaction = new OwnTransactionManager(single, setUp.transaction(), true).proxy();
+            this.transaction = new OwnTransactionManager(single, "", true).proxy();
             connection.setAutoCommit(true);
             if (setUp.transaction().isEmpty()) {
                 connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
@@ -91,9 +92,17 @@ final class PreparedTable {
 
         /** Returns once the commit is on disk, as far as the database allows. */
         <T> T write(Function<JdbcRows, T> work) {
+            return write(work, result -> true);
+        }
+
+        /** The same, for work whose result shows whether it wrote anything. If it did not, nothing is forced to disk. */
+        <T> T write(Function<JdbcRows, T> work, Predicate<T> wrote) {
             return transaction.run(() -> {
-                TransactionSynchronizationManager.registerSynchronization(this);
-                return work.apply(rows(""));
+                T result = work.apply(rows(setUp.transaction()));
+                if (wrote.test(result)) {
+                    TransactionSynchronizationManager.registerSynchronization(this);
+                }
+                return result;
             });
         }
 
@@ -107,13 +116,11 @@ final class PreparedTable {
 
         /** A query commits by itself, unless turning auto-commit on and off would cost more than a COMMIT. */
         <T> T read(Function<JdbcRows, T> work) {
-            return dialect.sendsAutoCommit()
-                    ? transaction.run(() -> work.apply(rows("")))
-                    : work.apply(rows(setUp.read()));
+            return dialect.sendsAutoCommit() ? write(work, result -> false) : work.apply(rows(setUp.read()));
         }
 
-        private JdbcRows rows(String readSetUp) {
-            return new JdbcRows(connection, jdbc, PreparedTable.this, readSetUp);
+        private JdbcRows rows(String first) {
+            return new JdbcRows(new Statements(connection, jdbc, first), PreparedTable.this);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.numerator.test;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.numerator.store.CounterKey;
 import dev.numerator.store.Row;
@@ -8,7 +9,9 @@ import dev.numerator.store.RowChange;
 import dev.numerator.store.RowStore;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
@@ -70,20 +73,7 @@ public abstract class RowStoreContract {
     @Test
     public void comparesKeysExactly() {
         RowStore store = openStore();
-        List<Row> rows = new ArrayList<>();
-        for (String text :
-                List.of("a", "A", "a ", "e", "é", "订", "单", "😀", "😁", "%", "_", "*", "'", "\\", "a:b", ":")) {
-            for (CounterKey key : List.of(
-                    new CounterKey(text, "", ""), new CounterKey("a", text, ""), new CounterKey("a", "", text))) {
-                rows.add(row(key, rows.size()));
-            }
-        }
-        rows.add(row(
-                new CounterKey(
-                        "订".repeat(CounterKey.MAX_NAME),
-                        "订".repeat(CounterKey.MAX_SCOPE),
-                        "p".repeat(CounterKey.MAX_PERIOD)),
-                1));
+        List<Row> rows = similarRows();
 
         insert(store, rows);
 
@@ -226,6 +216,123 @@ public abstract class RowStoreContract {
         assertThat(store.read(List.of(ORDER)).get(0).highWater()).isEqualTo(results.size());
     }
 
+    @Test
+    public void aRoundAnswersForEachChangeAlsoOfKeysThatItDidNotRead() {
+        RowStore store = openStore();
+        List<Row> old = numbered("n", 8);
+        insert(store, old);
+        Row full = new Row(old.get(0).key(), Long.MAX_VALUE, 2, Long.MAX_VALUE - 1, 7, "a'\"\\ 订😀 ?;\n");
+        Row leap = new Row(old.get(1).key(), 50, 9, null, 0, null);
+        Row otherMark = row(old.get(2).key(), 99);
+        Row otherVersion = old.get(3).withHighWater(old.get(3).highWater());
+        Row missing = row(ORDER, 1);
+
+        List<Boolean> made = store.tryUpdate(List.of(full.key(), INVOICE), rows -> {
+            assertThat(rows).containsExactly(old.get(0), Row.absent(INVOICE));
+            return List.of(
+                    raise(otherMark),
+                    new RowChange(old.get(1), leap),
+                    insertOf(old.get(4)),
+                    new RowChange(old.get(0), full),
+                    raise(otherVersion),
+                    insertOf(row(INVOICE, 1)),
+                    raise(missing),
+                    new RowChange(old.get(5), Row.absent(old.get(5).key())),
+                    new RowChange(
+                            row(old.get(6).key(), 99), Row.absent(old.get(6).key())),
+                    raise(old.get(7)));
+        });
+
+        assertThat(made).containsExactly(false, true, false, true, false, true, false, true, false, true);
+        assertThat(store.list(List.of(), null, 20))
+                .containsExactlyInAnyOrder(
+                        full,
+                        leap,
+                        old.get(2),
+                        old.get(3),
+                        old.get(4),
+                        old.get(6),
+                        raise(old.get(7)).after(),
+                        row(INVOICE, 1));
+    }
+
+    @Test
+    public void aRoundMayHaveNoKeysOrNoChanges() {
+        RowStore store = openStore();
+
+        assertThat(store.tryUpdate(List.of(), rows -> List.of())).isEmpty();
+        assertThat(store.tryUpdate(List.of(ORDER), rows -> List.of())).isEmpty();
+        assertThat(store.tryUpdate(List.of(), rows -> List.of(insertOf(row(INVOICE, 1)))))
+                .containsExactly(true);
+        assertThat(store.list(List.of(), null, 10)).containsExactly(row(INVOICE, 1));
+    }
+
+    @Test
+    public void aRoundWhoseRuleThrowsWritesNothing() {
+        RowStore store = openStore();
+        insert(store, List.of(row(ORDER, 1)));
+        RuntimeException failure = new IllegalStateException("refused");
+
+        assertThatThrownBy(() -> store.tryUpdate(List.of(ORDER, INVOICE), rows -> {
+                    throw failure;
+                }))
+                .isSameAs(failure);
+
+        assertThat(store.list(List.of(), null, 10)).containsExactly(row(ORDER, 1));
+        assertThat(raiseAll(openStore(), List.of(ORDER, INVOICE))).containsExactly(true, true);
+    }
+
+    @Test
+    public void aRoundTakesManyRowsAndComparesKeysExactly() {
+        RowStore store = openStore();
+        List<CounterKey> keys = Stream.concat(similarRows().stream(), numbered("n", 1_000).stream())
+                .map(Row::key)
+                .toList();
+        List<CounterKey> half = IntStream.range(0, keys.size() / 2)
+                .mapToObj(i -> keys.get(2 * i + 1))
+                .toList();
+
+        for (List<CounterKey> round : List.of(half, keys, keys)) {
+            assertThat(raiseAll(store, round)).hasSameSizeAs(round).containsOnly(true);
+        }
+
+        assertThat(store.read(keys))
+                .isEqualTo(IntStream.range(0, keys.size())
+                        .mapToObj(i -> new Row(keys.get(i), 1 + i % 2, 2 + i % 2, null, 0, null))
+                        .toList());
+    }
+
+    /** Each thread has its own order, and all but one of the keys. Half of the keys are new. */
+    @Test
+    public void ofRacingRoundsExactlyOneMakesEachChange() throws Exception {
+        List<RowStore> nodes = List.of(openStore(), openStore());
+        for (int round = 0; round < 10; round++) {
+            List<Row> rows = numbered("round" + round, 12);
+            insert(nodes.get(0), rows.subList(3, 9));
+            List<Row> before = nodes.get(0).read(rows.stream().map(Row::key).toList());
+            List<Row> after = before.stream().map(row -> raise(row).after()).toList();
+
+            List<List<Row>> won = together(thread -> {
+                List<Row> mine = new ArrayList<>(before);
+                mine.remove(3 * thread);
+                Collections.shuffle(mine, new Random(thread));
+                List<Boolean> made = nodes.get(thread % 2)
+                        .tryUpdate(mine.stream().map(Row::key).toList(), read -> {
+                            assertThat(read).allMatch(row -> before.contains(row) || after.contains(row));
+                            return mine.stream().map(RowStoreContract::raise).toList();
+                        });
+                return IntStream.range(0, mine.size())
+                        .filter(made::get)
+                        .mapToObj(mine::get)
+                        .toList();
+            });
+
+            assertThat(won.stream().flatMap(List::stream)).containsExactlyInAnyOrderElementsOf(before);
+            assertThat(nodes.get(1).list(List.of("round" + round), null, 20))
+                    .containsExactlyInAnyOrderElementsOf(after);
+        }
+    }
+
     /** The limit is wide enough for a server's clock, and catches a wrong unit or time zone. */
     @Test
     public void tellsTheTimeInEpochMilliseconds() {
@@ -236,6 +343,34 @@ public abstract class RowStoreContract {
 
     private static Row row(CounterKey key, long highWater) {
         return Row.absent(key).withHighWater(highWater);
+    }
+
+    /** Rows whose keys a careless store would merge, and one with the longest key. */
+    private static List<Row> similarRows() {
+        List<Row> rows = new ArrayList<>();
+        for (String text :
+                List.of("a", "A", "a ", "e", "é", "订", "单", "😀", "😁", "%", "_", "*", "'", "\\", "a:b", ":")) {
+            for (CounterKey key : List.of(
+                    new CounterKey(text, "", ""), new CounterKey("a", text, ""), new CounterKey("a", "", text))) {
+                rows.add(row(key, rows.size()));
+            }
+        }
+        rows.add(row(
+                new CounterKey(
+                        "订".repeat(CounterKey.MAX_NAME),
+                        "订".repeat(CounterKey.MAX_SCOPE),
+                        "p".repeat(CounterKey.MAX_PERIOD)),
+                1));
+        return rows;
+    }
+
+    private static RowChange raise(Row row) {
+        return new RowChange(row, row.withHighWater(row.highWater() + 1));
+    }
+
+    private static List<Boolean> raiseAll(RowStore store, List<CounterKey> keys) {
+        return store.tryUpdate(
+                keys, rows -> rows.stream().map(RowStoreContract::raise).toList());
     }
 
     private static List<Row> numbered(String name, int count) {

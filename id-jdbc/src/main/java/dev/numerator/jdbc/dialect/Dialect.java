@@ -52,8 +52,8 @@ public abstract class Dialect {
      * The SQL that sets the time limits on Numerator's own connections. Each part may be "". The server should end a wait for
      * a lock: a driver's query time-out would cancel it over a new connection, which hangs when the server does.
      *
-     * @param transaction begins each transaction, and includes {@link Syntax#READ_COMMITTED}
-     * @param read a query, with its semicolon, to send in the same round trip before a SELECT outside a transaction
+     * @param transaction is sent with the first statement of each transaction, and includes {@link Syntax#READ_COMMITTED}
+     * @param read is sent with each SELECT outside a transaction
      */
     public record SetUp(String session, String transaction, String read) {}
 
@@ -121,6 +121,11 @@ public abstract class Dialect {
     public final String sql(Syntax piece, Object... arguments) {
         String template = syntax.getOrDefault(piece, piece.standard);
         return arguments.length == 0 ? template : template.formatted(arguments);
+    }
+
+    /** What {@link Syntax#REPLACE_PREVIOUS_VERSION} adds to the update count for each row that it replaces. */
+    public int countOfReplacedRow() {
+        return 1;
     }
 
     public String literal(String text) {

@@ -28,6 +28,7 @@ final class H2Dialect extends Dialect {
         super("H2", "org.h2.jdbcx.JdbcDataSource");
         define(Syntax.NOW, "CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000 AS BIGINT)");
         define(Syntax.FOR_UPDATE, " FOR UPDATE WAIT %s");
+        define(Syntax.SKIP_LOCKED, " FOR UPDATE SKIP LOCKED");
         // An UPDATE cannot say how long to wait, so it locks its row through a query.
         define(
                 Syntax.INCREMENT,

@@ -5,6 +5,8 @@ final class MariaDbDialect extends MySqlDialect {
 
     MariaDbDialect() {
         super("MariaDB", "org.mariadb.jdbc.MariaDbDataSource");
+        // A server before 10.6 has no SKIP LOCKED. It takes this for a comment, and waits.
+        define(Syntax.SKIP_LOCKED, " FOR UPDATE /*M!100600 SKIP LOCKED */");
     }
 
     @Override

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -36,10 +38,16 @@ class MySqlDialect extends Dialect {
         define(Syntax.LIMIT, " LIMIT ?");
         define(Syntax.QUOTE, "`");
         define(Syntax.SCHEMA_OF, "DATABASE()");
-        // This takes the exclusive lock at once, where a failed INSERT takes a shared one and the losers deadlock. It
-        // has
-        // to change something: drivers count an unchanged row as 1, like a new one, and a changed row as 2.
-        define(Syntax.ON_DUPLICATE_ROW, " ON DUPLICATE KEY UPDATE version = version + 1");
+        define(Syntax.SKIP_LOCKED, " FOR UPDATE SKIP LOCKED");
+        // This takes the exclusive lock at once, where a failed INSERT takes a shared one and the losers deadlock.
+        // It has to change something: drivers count an unchanged row as 1, like a new one, and a changed row as 2.
+        define(Syntax.MARK_EXISTING_ROWS, " ON DUPLICATE KEY UPDATE version = version ^ " + (1L << 62));
+        // Each assignment sees those before it, so the version comes last.
+        define(
+                Syntax.REPLACE_PREVIOUS_VERSION,
+                Stream.of("high_water", "suspended_through", "expires_at", "details", "version")
+                        .map("%1$s = IF(version + 1 = VALUES(version), VALUES(%1$s), %1$s)"::formatted)
+                        .collect(Collectors.joining(", ", " ON DUPLICATE KEY UPDATE ", "")));
         define(Syntax.KEEP_EXISTING_ROW, " ON DUPLICATE KEY UPDATE version = version");
         define(Syntax.AS_GENERATED_KEY, "LAST_INSERT_ID(%s)");
         // The drivers count the rows that an UPDATE finds, and it has no result set to send and read.
@@ -70,6 +78,11 @@ class MySqlDialect extends Dialect {
     @Override
     public Map<String, String> driverDefaults(String url) {
         return url.contains(":mysql:") ? Map.of("socketTimeout", String.valueOf(Timeouts.START_UP.millis())) : Map.of();
+    }
+
+    @Override
+    public int countOfReplacedRow() {
+        return 2;
     }
 
     @Override

@@ -18,8 +18,13 @@ final class PostgreSqlDialect extends Dialect {
     PostgreSqlDialect() {
         super("PostgreSQL", "org.postgresql.ds.PGSimpleDataSource");
         define(Syntax.NOW, "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)");
-        // A plain list becomes a chain of ORs, and a thousand of them are slow to plan.
-        define(Syntax.ROW_LIST, "VALUES %s");
+        define(Syntax.SKIP_LOCKED, " FOR UPDATE SKIP LOCKED");
+        // A thousand keys in an IN list are slow to plan, and a join may scan the table. OFFSET keeps this from
+        // becoming one.
+        define(
+                Syntax.FROM_KEYS,
+                " FROM (VALUES %2$s) k (n, s, p), LATERAL (SELECT * FROM %1$s"
+                        + " WHERE name = k.n AND scope_key = k.s AND period_key = k.p%3$s OFFSET 0) t");
         // The table may be in any schema of the search path.
         define(
                 Syntax.SCHEMA_OF,
@@ -27,7 +32,13 @@ final class PostgreSqlDialect extends Dialect {
                         + " WHERE c.oid = to_regclass('%s'))");
         define(Syntax.READ_COMMITTED, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
         define(Syntax.ON_CONFLICT, " ON CONFLICT DO NOTHING");
-        define(Syntax.ON_DUPLICATE_ROW, " ON CONFLICT DO NOTHING");
+        define(Syntax.RETURN_NEW_ROWS, " ON CONFLICT DO NOTHING RETURNING name, scope_key, period_key");
+        define(
+                Syntax.REPLACE_PREVIOUS_VERSION,
+                " ON CONFLICT (name, scope_key, period_key) DO UPDATE SET high_water = excluded.high_water,"
+                        + " version = excluded.version, suspended_through = excluded.suspended_through,"
+                        + " expires_at = excluded.expires_at, details = excluded.details"
+                        + " WHERE %s.version + 1 = excluded.version");
         define(Syntax.KEEP_EXISTING_ROW, " ON CONFLICT DO NOTHING");
         define(Syntax.INCREMENT, "UPDATE %s SET %s RETURNING high_water");
 
@@ -59,15 +70,15 @@ final class PostgreSqlDialect extends Dialect {
 
     @Override
     public SetUp setUp(Timeouts limits) {
+        // A SELECT waits for no row, but it does wait for a locked table. It shares one implicit transaction with this.
+        String read = "SELECT set_config('lock_timeout', '" + limits.millis() + "', true)";
         // This also rules out an asynchronous commit, which a crash could undo after its range had been used.
-        String transaction = sql(Syntax.READ_COMMITTED)
-                + "; SET LOCAL lock_timeout = " + limits.millis()
-                + "; SET LOCAL statement_timeout = " + limits.statementMillis()
-                + "; SET LOCAL idle_in_transaction_session_timeout = " + 1_000 * limits.abandonedSeconds()
-                + "; SELECT set_config('synchronous_commit', 'on', true)"
-                + " WHERE current_setting('synchronous_commit') = 'off'";
-        // A SELECT waits for no row, but it does wait for a locked table. Both queries run in one implicit transaction.
-        return new SetUp("", transaction, "SELECT set_config('lock_timeout', '" + limits.millis() + "', true); ");
+        String transaction = sql(Syntax.READ_COMMITTED) + "; " + read
+                + ", set_config('statement_timeout', '" + limits.statementMillis() + "', true)"
+                + ", set_config('idle_in_transaction_session_timeout', '" + limits.abandonedSeconds() + "s', true)"
+                + ", CASE current_setting('synchronous_commit') WHEN 'off'"
+                + " THEN set_config('synchronous_commit', 'on', true) END";
+        return new SetUp("", transaction, read);
     }
 
     @Override

@@ -6,10 +6,15 @@ public enum Syntax {
     NOW(""),
     /** The end of a SELECT that locks its rows. It is given the seconds to wait, for a database that can say so here. */
     FOR_UPDATE(" FOR UPDATE"),
+    /** The end of a SELECT that locks its rows and leaves out those that are locked. The standard form waits for them. */
+    SKIP_LOCKED(" FOR UPDATE"),
     /** The end of a SELECT that gives no more rows than its last parameter says. */
     LIMIT(" FETCH FIRST ? ROWS ONLY"),
-    /** Takes rows such as {@code (?, ?), (?, ?)}, and lists them so that IN finds them fastest in a primary key. */
-    ROW_LIST("%s"),
+    /**
+     * The part of a SELECT that looks up many keys in the primary key. It takes Numerator's table, keys such as {@code (?,
+     * ?, ?), (?, ?, ?)}, and what follows the condition.
+     */
+    FROM_KEYS(" FROM %s WHERE (name, scope_key, period_key) IN (%s)%s"),
     /** The character around a quoted identifier. */
     QUOTE("\""),
     /** The schema in which this session finds the given table, whose name has no schema. */
@@ -18,11 +23,21 @@ public enum Syntax {
     READ_COMMITTED(""),
     /** The end of an INSERT into any table that keeps the transaction usable if the key exists. It may still throw. */
     ON_CONFLICT(""),
+
+    // The ends of an INSERT of many rows into Numerator's table. Without them, rows are written one by one.
+
+    /** Leaves existing rows unchanged, and returns the keys of the new ones. */
+    RETURN_NEW_ROWS(""),
     /**
-     * Like {@link #ON_CONFLICT}, for Numerator's table. A new row gives an update count of 1. A count of 2 says that the
-     * key exists and its {@code version} was raised by one.
+     * In place of {@link #RETURN_NEW_ROWS}: gives each existing row a {@code version} that no row has otherwise, and
+     * restores it when repeated. A new row adds 1 to the update count, and an existing one 2.
      */
-    ON_DUPLICATE_ROW(""),
+    MARK_EXISTING_ROWS(""),
+    /**
+     * Replaces each existing row whose {@code version} is one less than the given row's, apart from its {@code
+     * format_version}. It takes the table. Only such a row adds {@link Dialect#countOfReplacedRow} to the update count.
+     */
+    REPLACE_PREVIOUS_VERSION(""),
 
     // The rest serves gapless series, which run in the application's transactions.
 
