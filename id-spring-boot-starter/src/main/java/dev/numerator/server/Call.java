@@ -38,6 +38,7 @@ public final class Call {
     private Clients.@Nullable Client client;
     private @Nullable String sequence;
     private long count;
+    private boolean loggedParts;
     private byte @Nullable [] body;
     private @Nullable Form form;
 
@@ -134,11 +135,23 @@ public final class Call {
         }
     }
 
-    /** The line shows no header and no query, because tokens travel there. */
+    /** Logs one sequence of a call that has several. These lines replace the call's own. */
+    public void logPart(String name, long values, int status) {
+        loggedParts = true;
+        log(name, values, status);
+    }
+
     void log(int status) {
+        if (!loggedParts) {
+            log(sequence, count, status);
+        }
+    }
+
+    /** The line shows no header and no query, because tokens travel there. */
+    private void log(@Nullable String name, long values, int status) {
         if (accessLog.isInfoEnabled()) {
-            accessLog.info("client=" + logged(client == null ? null : client.name()) + " sequence=" + logged(sequence)
-                    + " count=" + count + " status=" + status + " micros=" + (System.nanoTime() - started) / 1000);
+            accessLog.info("client=" + logged(client == null ? null : client.name()) + " sequence=" + logged(name)
+                    + " count=" + values + " status=" + status + " micros=" + (System.nanoTime() - started) / 1000);
         }
     }
 
