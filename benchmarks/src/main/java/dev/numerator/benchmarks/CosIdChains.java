@@ -1,5 +1,7 @@
 package dev.numerator.benchmarks;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.zaxxer.hikari.HikariDataSource;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -12,58 +14,81 @@ import me.ahoo.cosid.jdbc.JdbcIdSegmentInitializer;
 import me.ahoo.cosid.segment.IdSegment;
 import me.ahoo.cosid.segment.SegmentChainId;
 import me.ahoo.cosid.segment.concurrent.PrefetchWorkerExecutorService;
-import org.springframework.boot.jdbc.DataSourceBuilder;
-import org.springframework.jdbc.core.JdbcTemplate;
 
 /** CosId's fastest generator, {@code SegmentChainId}, on a database of its own. */
-final class CosIdChains implements Resources.Resource {
+public final class CosIdChains implements Resources.Resource {
 
     /** The step at which CosId publishes its best rate. */
-    static final int STEP = 1000;
+    public static final int STEP = 1000;
 
     static final IdConverter TWELVE_DIGITS = new ToStringIdConverter(true, 12);
 
     /** As in CosId's own benchmark; its default is 2. */
-    private static final int SAFE_DISTANCE = 10;
+    public static final int SAFE_DISTANCE = 10;
 
     private static final String NAMESPACE = "benchmark";
 
-    private final ScratchDatabase database = new ScratchDatabase();
-    private final HikariDataSource pool = DataSourceBuilder.create()
-            .type(HikariDataSource.class)
-            .url(database.url())
-            .username(database.user())
-            .password(database.password())
-            .build();
+    /** HikariCP's default. */
+    public static final int USUAL_POOL = 10;
+
+    private final ScratchDatabase database;
+    private final HikariDataSource pool = new HikariDataSource();
+    private final JdbcIdSegmentInitializer initializer = new JdbcIdSegmentInitializer(pool);
     private final Queue<SegmentChainId> chains = new ConcurrentLinkedQueue<>();
 
     CosIdChains() {
-        new JdbcTemplate(pool).execute(JdbcIdSegmentInitializer.INIT_COSID_TABLE_SQL);
+        this(new ScratchDatabase());
+    }
+
+    private CosIdChains(ScratchDatabase database) {
+        this(database, database.url(), USUAL_POOL);
+    }
+
+    /** Returns when all the pool's connections to the address are open. {@link #close} drops the database. */
+    public CosIdChains(ScratchDatabase database, String url, int connections) {
+        this.database = database;
+        pool.setJdbcUrl(url);
+        pool.setUsername(database.user());
+        pool.setPassword(database.password());
+        pool.setMaximumPoolSize(connections);
+        checkState(initializer.tryInitCosIdTable(), "CosId could not create its table");
+        Await.until("CosId's pool is full", () -> pool.getHikariPoolMXBean().getTotalConnections() == connections);
     }
 
     static IdConverter dated(String prefix) {
         return new PrefixIdConverter(prefix, new DatePrefixIdConverter("yyyyMMdd", "-", TWELVE_DIGITS));
     }
 
-    SegmentChainId create(String name, int step) {
-        new JdbcTemplate(pool).update(JdbcIdSegmentInitializer.INIT_ID_SEGMENT_SQL, NAMESPACE + "." + name, 0);
-        return join(name, step);
+    /** A new row, and its generator. */
+    public SegmentChainId create(String name, int step) {
+        addRow(name);
+        return join(name, step, SAFE_DISTANCE, PrefetchWorkerExecutorService.shared());
     }
 
-    /** Another node's generator on a row that exists. */
-    SegmentChainId join(String name, int step) {
+    public void addRow(String name) {
+        checkState(initializer.tryInitIdSegment(NAMESPACE + "." + name, 0), "CosId could not add %s", name);
+    }
+
+    /** One node's generator on a row that exists. */
+    public SegmentChainId join(String name, int step, int safeDistance, PrefetchWorkerExecutorService prefetch) {
         SegmentChainId chain = new SegmentChainId(
                 IdSegment.TIME_TO_LIVE_FOREVER,
-                SAFE_DISTANCE,
+                safeDistance,
                 new JdbcIdSegmentDistributor(NAMESPACE, name, step, pool),
-                PrefetchWorkerExecutorService.shared());
+                prefetch);
         chains.add(chain);
         return chain;
     }
 
+    /** Ends the prefetch of all generators so far. */
+    public void closeGenerators() {
+        chains.forEach(SegmentChainId::close);
+        chains.clear();
+    }
+
     @Override
     public void close() {
-        chains.forEach(SegmentChainId::close);
+        closeGenerators();
         pool.close();
         database.close();
     }

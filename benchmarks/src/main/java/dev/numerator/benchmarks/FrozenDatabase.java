@@ -37,7 +37,7 @@ public final class FrozenDatabase {
                 pace.awaitTurn();
                 drawOneMilli(node, millis);
             }
-            link.frozen = true;
+            link.freeze();
             try {
                 while (true) {
                     drawOneMilli(node, millis);
@@ -49,7 +49,7 @@ public final class FrozenDatabase {
                         steady.toSeconds(),
                         (millis.get() - steady.toMillis()) / 1e3);
             }
-            link.frozen = false;
+            link.restore();
         }
     }
 
