@@ -104,9 +104,8 @@ public final class ConnectionPool<S> {
             return work.apply(Objects.requireNonNull(pooled.session));
         } catch (DataAccessException | TransactionException e) {
             // The other connections lead to the same server, which may be gone, or read-only after a failover.
-            if (!Failures.isWait(e)) {
+            if (!Failures.isWait(e) && renewAfter(pooled)) {
                 LOG.info(name + " replaces its connections after a failure: " + Failures.describe(e));
-                renew();
             }
             throw e;
         } finally {
@@ -155,7 +154,7 @@ public final class ConnectionPool<S> {
         Pooled pooled = take(deadline);
         while (!isAlive(pooled)) {
             // It was the last to be used, so the others are unlikely to be better.
-            renew();
+            renewAfter(pooled);
             release(pooled);
             pooled = take(deadline);
         }
@@ -218,6 +217,15 @@ public final class ConnectionPool<S> {
         if (!running) {
             awaitLeaving(all, List.of(pooled), GRACE_MILLIS);
         }
+    }
+
+    /** Returns false if the connection was retired already. Its failure then says nothing of those that replaced it. */
+    private synchronized boolean renewAfter(Pooled failed) {
+        if (failed.stale) {
+            return false;
+        }
+        renew();
+        return true;
     }
 
     /** Retires the idle connections now, and each of the others when it comes back. */

@@ -98,6 +98,34 @@ class ConnectionPoolTest {
     }
 
     @Test
+    void anOutageFailsOneCallHoweverManyConnectionsWereIdle() throws Exception {
+        start(MINUTE, LONG, login -> {});
+        CyclicBarrier five = new CyclicBarrier(5);
+        Together.run(5, thread -> pool.use(connection -> meet(five)));
+        List<Connection> old = List.copyOf(opened);
+
+        fail(new DataAccessResourceFailureException("gone"));
+
+        assertThat(borrow()).isNotIn(old);
+    }
+
+    /** A call that an outage left on a silent socket fails seconds after the database has come back. */
+    @Test
+    void aLateFailureOfAReplacedConnectionKeepsTheNewOnes() {
+        start(MINUTE, LONG, login -> {});
+        List<Connection> fresh = new ArrayList<>();
+
+        assertThatThrownBy(() -> pool.use(silent -> {
+                    fail(new DataAccessResourceFailureException("gone"));
+                    fresh.add(borrow());
+                    throw new DataAccessResourceFailureException("timed out");
+                }))
+                .hasMessage("timed out");
+
+        assertThat(borrow()).isSameAs(fresh.get(0));
+    }
+
+    @Test
     void aFailedLoginIsTriedAgainAndReported() {
         start(MINUTE, SHORT, login -> {
             throw new SQLException("Too many connections");
