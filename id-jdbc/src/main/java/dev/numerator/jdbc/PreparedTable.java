@@ -72,7 +72,10 @@ final class PreparedTable {
             DataSource single = new SingleConnectionDataSource(connection, false);
             this.jdbc = new JdbcTemplate(single);
             this.transaction = new OwnTransactionManager(single, "", true).proxy();
-            connection.setAutoCommit(true);
+            // MySQL's driver would send even a setting that changes nothing.
+            if (!connection.getAutoCommit()) {
+                connection.setAutoCommit(true);
+            }
             if (setUp.transaction().isEmpty()) {
                 connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             }

@@ -189,7 +189,9 @@ record Recipe(@Nullable String url, @Nullable DataSource inner, Login login) {
             throws SQLException {
         try {
             // On PostgreSQL a rollback would undo what is set inside a transaction.
-            connection.setAutoCommit(true);
+            if (!connection.getAutoCommit()) {
+                connection.setAutoCommit(true);
+            }
             if (hasText(catalog)) {
                 connection.setCatalog(catalog);
             }
