@@ -32,6 +32,7 @@ final class DriverSettings {
         assertThat(second.generator().nextLong("plain")).isGreaterThan(1);
         List<?> page = first.store().list(List.of(), null, 2);
         assertThat(page).hasSize(2);
+        TestRounds.assertWork(first.store());
 
         Sequence digit = first.generator().sequence("digit");
         TransactionTemplate transactions = first.bean(TransactionTemplate.class);

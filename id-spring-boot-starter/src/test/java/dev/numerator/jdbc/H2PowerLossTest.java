@@ -9,6 +9,7 @@ import dev.numerator.testing.Node;
 import dev.numerator.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import jdk.jfr.Recording;
@@ -46,6 +47,15 @@ class H2PowerLossTest {
         IntConsumer reserve = i -> store.inTransaction(rows ->
                 rows.insert(Row.absent(new CounterKey("name" + i, "", "")).withHighWater(9)));
         assertThat(forcesIn(reserve)).isGreaterThanOrEqualTo(COMMITS);
+    }
+
+    @Test
+    void aRoundIsForcedOnlyIfItWrote() throws IOException {
+        JdbcRowStore store = node.store();
+        List<CounterKey> keys = TestRounds.tenants(3);
+
+        assertThat(forcesIn(i -> TestRounds.run(store, keys))).isGreaterThanOrEqualTo(COMMITS);
+        assertThat(forcesIn(i -> store.tryUpdate(keys, rows -> List.of()))).isLessThan(COMMITS);
     }
 
     @Test

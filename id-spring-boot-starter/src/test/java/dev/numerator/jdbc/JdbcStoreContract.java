@@ -25,9 +25,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.dao.OptimisticLockingFailureException;
 
 /** The published store contract, and what the JDBC store adds to it, on a store opened as plain Java does. */
 abstract class JdbcStoreContract extends RowStoreContract {
@@ -95,11 +99,122 @@ abstract class JdbcStoreContract extends RowStoreContract {
                 new RowChange(ORDER, ORDER.withHighWater(200)),
                 new RowChange(ORDER, Row.absent(ORDER.key())))) {
             assertThat(store.compareAndSet(List.of(change))).containsExactly(false);
+            assertThat(store.tryUpdate(List.of(), none -> List.of(change))).containsExactly(false);
         }
 
         assertThat(database.jdbc().queryForList("SELECT * FROM numerator_sequence"))
                 .isEqualTo(before);
         assertThatThrownBy(() -> store.read(List.of(ORDER.key()))).hasMessageContaining("format_version 3");
+    }
+
+    @Test
+    void aRoundWritesTheRowsBesideOneOfALaterFormat() {
+        RowStore store = openStore();
+        List<CounterKey> keys = TestRounds.tenants(3);
+        List<RowChange> inserts = TestRounds.raise(store.read(keys));
+        TestRounds.run(store, keys.subList(0, 1));
+        List<RowChange> updates =
+                TestRounds.raise(inserts.stream().map(RowChange::after).toList());
+        database.jdbc().update("UPDATE numerator_sequence SET format_version = 3");
+        String later = "SELECT * FROM numerator_sequence WHERE format_version = 3";
+        Map<String, Object> before = database.jdbc().queryForMap(later);
+
+        assertThat(store.tryUpdate(List.of(), none -> inserts)).containsExactly(false, true, true);
+        assertThat(store.tryUpdate(List.of(), none -> updates)).containsExactly(false, true, true);
+
+        assertThatThrownBy(() -> TestRounds.run(store, keys)).hasMessageContaining("format_version 3");
+        assertThat(database.jdbc().queryForMap(later)).isEqualTo(before);
+    }
+
+    /** A wait would end with an exception, as the rows stay locked. */
+    @Test
+    void aRoundPassesOverLockedRows() throws SQLException {
+        RowStore store = openStore();
+        List<CounterKey> keys = TestRounds.tenants(100);
+        List<CounterKey> locked = keys.subList(0, 40);
+        TestRounds.run(store, keys.subList(0, 80));
+
+        try (Connection holder = database.jdbc().getDataSource().getConnection();
+                Statement statement = holder.createStatement()) {
+            holder.setAutoCommit(false);
+            for (CounterKey key : locked) {
+                statement.execute("SELECT * FROM numerator_sequence WHERE name = 'round' AND scope_key = '"
+                        + key.scope() + "' AND period_key = '' FOR UPDATE");
+            }
+
+            assertThat(TestRounds.run(store, keys))
+                    .isEqualTo(keys.stream().map(key -> !locked.contains(key)).toList());
+            assertThat(TestRounds.run(store, locked.subList(0, 1))).containsExactly(false);
+            holder.rollback();
+        }
+
+        assertThat(TestRounds.run(store, locked)).containsOnly(true);
+        assertThat(store.read(keys.subList(0, 80))).map(Row::highWater).containsOnly(1L);
+    }
+
+    @Test
+    void aRoundThatMeetsAnUncommittedInsertEndsInTimeAndWritesNothing() throws SQLException {
+        RowStore store = open(Duration.ofSeconds(3));
+        List<CounterKey> keys = TestRounds.tenants(100);
+
+        try (Connection holder = database.jdbc().getDataSource().getConnection();
+                Statement statement = holder.createStatement()) {
+            holder.setAutoCommit(false);
+            statement.execute(
+                    "INSERT INTO numerator_sequence (name, scope_key, high_water) VALUES ('round', 'tenant=50', 1)");
+
+            assertThatThrownBy(() -> TestRounds.run(store, keys))
+                    .isInstanceOf(SequenceLockException.class)
+                    .message()
+                    .hasSizeLessThan(1_000);
+            holder.rollback();
+        }
+
+        assertThat(store.read(keys)).noneMatch(Row::exists);
+    }
+
+    /** The round's own connection changes a locked row, as another could if the database's locks failed. */
+    @Test
+    void aRoundDoesNotOverwriteARowThatChangedUnderItsLock() throws SQLException {
+        RowStore store = openStore();
+        List<CounterKey> keys = TestRounds.tenants(3);
+        TestRounds.run(store, keys);
+        // The first connection to H2 only keeps its database open.
+        Connection own = source.open().get(source.open().size() - 1);
+        AtomicInteger statements = new AtomicInteger();
+        source.hook = method -> {
+            if (method.equals("prepareStatement") && statements.incrementAndGet() == 3) {
+                try (Statement statement = own.createStatement()) {
+                    statement.execute("UPDATE numerator_sequence SET version = 2 WHERE scope_key = 'tenant=1'");
+                }
+            }
+        };
+
+        if (writesRowByRow()) {
+            assertThat(TestRounds.run(store, keys)).containsExactly(true, false, true);
+        } else {
+            assertThatThrownBy(() -> TestRounds.run(store, keys)).isInstanceOf(OptimisticLockingFailureException.class);
+            assertThat(store.read(keys)).map(Row::version).containsOnly(1L);
+        }
+        assertThat(store.read(keys).get(1).highWater()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 1_000})
+    void aRoundsStatementsDoNotGrowWithItsRows(int rows) {
+        RowStore store = openStore();
+        int writes = writesRowByRow() ? rows : 1;
+        List<String> calls = new CopyOnWriteArrayList<>();
+        source.hook = calls::add;
+
+        // New rows are read and written. Existing ones are also locked.
+        for (int queries = 1; queries <= 2; queries++) {
+            calls.clear();
+            TestRounds.run(store, TestRounds.tenants(rows));
+
+            assertThat(calls).containsOnlyOnce("commit").doesNotContain("createStatement");
+            assertThat(calls).filteredOn("prepareStatement"::equals).hasSize(queries + writes);
+        }
     }
 
     /** Released nodes lock a row with SELECT FOR UPDATE. */
@@ -154,6 +269,10 @@ abstract class JdbcStoreContract extends RowStoreContract {
         assertThat(calls).containsOnlyOnce("prepareStatement").doesNotContain("createStatement", "setAutoCommit");
         assertThat(calls.contains("commit"))
                 .isEqualTo(database.engine().dialect().sendsAutoCommit());
+    }
+
+    private boolean writesRowByRow() {
+        return database.engine() == Engine.H2;
     }
 
     private RowStore open(Duration timeout) {

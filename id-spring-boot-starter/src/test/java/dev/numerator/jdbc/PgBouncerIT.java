@@ -43,6 +43,7 @@ class PgBouncerIT {
         for (int i = 0; i < 10; i++) {
             assertThat(node.generator().nextLong("order" + i)).isOne();
         }
+        TestRounds.assertWork(node.store());
         node.generator().sequence("invoice").advanceTo(5);
         Long invoice = node.bean(TransactionTemplate.class)
                 .execute(status -> node.generator().nextLong("invoice"));

@@ -29,6 +29,10 @@ final class H2Dialect extends Dialect {
         define(Syntax.NOW, "CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000 AS BIGINT)");
         define(Syntax.FOR_UPDATE, " FOR UPDATE WAIT %s");
         define(Syntax.SKIP_LOCKED, " FOR UPDATE SKIP LOCKED");
+        // With an IN list, H2 2.2 reads all rows of each name.
+        define(
+                Syntax.FROM_KEYS,
+                " FROM (VALUES %2$s) k (n, s, p), %1$s WHERE name = k.n AND scope_key = k.s AND period_key = k.p%3$s");
         // An UPDATE cannot say how long to wait, so it locks its row through a query.
         define(
                 Syntax.INCREMENT,

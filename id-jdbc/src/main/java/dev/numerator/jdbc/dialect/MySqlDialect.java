@@ -39,6 +39,8 @@ class MySqlDialect extends Dialect {
         define(Syntax.QUOTE, "`");
         define(Syntax.SCHEMA_OF, "DATABASE()");
         define(Syntax.SKIP_LOCKED, " FOR UPDATE SKIP LOCKED");
+        // For a large share of the table the server prefers a scan, which would briefly lock the rows of other rounds.
+        define(Syntax.FROM_KEYS, " FROM %s FORCE INDEX (PRIMARY) WHERE (name, scope_key, period_key) IN (%s)%s");
         // This takes the exclusive lock at once, where a failed INSERT takes a shared one and the losers deadlock.
         // It has to change something: drivers count an unchanged row as 1, like a new one, and a changed row as 2.
         define(Syntax.MARK_EXISTING_ROWS, " ON DUPLICATE KEY UPDATE version = version ^ " + (1L << 62));
@@ -102,8 +104,9 @@ class MySqlDialect extends Dialect {
 
     @Override
     public SetUp setUp(Timeouts limits) {
-        String session = "SET SESSION innodb_lock_wait_timeout = " + limits.seconds() + ", lock_wait_timeout = "
-                + limits.seconds() + ", " + idleLimit(limits);
+        // Turning auto-commit on ends a transaction that the init SQL began unknown to the driver.
+        String session = "SET SESSION autocommit = 1, innodb_lock_wait_timeout = " + limits.seconds()
+                + ", lock_wait_timeout = " + limits.seconds() + ", " + idleLimit(limits);
         return new SetUp(session, "", "");
     }
 
