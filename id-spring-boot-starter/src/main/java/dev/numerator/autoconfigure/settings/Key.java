@@ -1,8 +1,5 @@
 package dev.numerator.autoconfigure.settings;
 
-import static org.springframework.boot.context.properties.bind.DataObjectPropertyName.toDashedForm;
-
-import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -13,14 +10,19 @@ import org.springframework.core.ResolvableType;
  * A known place under {@code numerator}: a group, a map, a list or one value. A group is a record, such as
  * {@link SequenceProperties}, and its components are its settings.
  *
- * @param path the full name, such as {@code numerator.sequences[order].start}. The binder leaves text in brackets exact.
+ * @param path the full name, such as {@code numerator.sequences[order].start}.
  */
-record Key(String name, String path, ResolvableType type, boolean secret) {
+record Key(
+        String name,
+        String path,
+        ResolvableType type,
+        boolean secret,
+        @Nullable Key parent) {
 
     static final String PREFIX = "numerator";
 
     static Key root(Class<?> record) {
-        return new Key(PREFIX, PREFIX, ResolvableType.forClass(record), false);
+        return new Key(PREFIX, PREFIX, ResolvableType.forClass(record), false, null);
     }
 
     boolean is(Class<?> kind) {
@@ -38,26 +40,24 @@ record Key(String name, String path, ResolvableType type, boolean secret) {
         if (is(Map.class) || (is(List.class) && word.matches("[0-9]+"))) {
             return entry(word);
         }
-        String letters = Spelling.letters(word);
-        return components()
-                .filter(component -> component.getName().equalsIgnoreCase(letters))
-                .map(this::setting)
-                .findAny()
-                .orElse(null);
+        Group.Member member = members().get(Spelling.letters(word));
+        return member == null ? null : setting(member);
     }
 
     Key entry(String entry) {
-        return new Key(entry, path + "[" + entry + "]", type.getGeneric(is(Map.class) ? 1 : 0), secret);
+        return new Key(entry, path + "[" + entry + "]", type.getGeneric(is(Map.class) ? 1 : 0), secret, this);
     }
 
     /** The names of a group's settings. Other keys have none. */
     List<String> settingNames() {
-        return components().map(component -> toDashedForm(component.getName())).toList();
+        return members().values().stream().map(Group.Member::name).toList();
     }
 
     /** The keys at or below this one that take a value, without those in maps and lists. */
     Stream<Key> valueKeys() {
-        return takesValue() ? Stream.of(this) : components().map(this::setting).flatMap(Key::valueKeys);
+        return takesValue()
+                ? Stream.of(this)
+                : members().values().stream().map(this::setting).flatMap(Key::valueKeys);
     }
 
     /** The path as people write it, with brackets only where they are needed. */
@@ -66,13 +66,11 @@ record Key(String name, String path, ResolvableType type, boolean secret) {
         return path.replaceAll("\\[([A-Za-z][\\w-]*)]", ".$1");
     }
 
-    private Stream<RecordComponent> components() {
-        return type.toClass().isRecord() ? Stream.of(type.toClass().getRecordComponents()) : Stream.empty();
+    Key setting(Group.Member member) {
+        return new Key(member.name(), path + "." + member.name(), member.type(), member.secret(), this);
     }
 
-    private Key setting(RecordComponent component) {
-        String setting = toDashedForm(component.getName());
-        ResolvableType takes = ResolvableType.forType(component.getGenericType());
-        return new Key(setting, path + "." + setting, takes, component.isAnnotationPresent(Secret.class));
+    private Map<String, Group.Member> members() {
+        return type.toClass().isRecord() ? Group.of(type.toClass()).members : Map.of();
     }
 }

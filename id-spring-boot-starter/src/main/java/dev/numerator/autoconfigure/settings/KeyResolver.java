@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,8 +32,11 @@ final class KeyResolver {
 
     private final Key root;
 
-    /** The entries of all maps, each with the index of the first source that named it. */
-    private final Map<Key, Integer> declared = new LinkedHashMap<>();
+    /** An entry of a map, with the index of the first source that named it. */
+    private record Declared(Key entry, int source) {}
+
+    /** The entries of all maps, by path. */
+    private final Map<String, Declared> declared = new LinkedHashMap<>();
 
     /** The same entries, by the path of their map and the letters of their name. */
     private final Map<String, List<Key>> lookalikes = new HashMap<>();
@@ -43,8 +45,8 @@ final class KeyResolver {
         this.root = root;
     }
 
-    Set<Key> declared() {
-        return declared.keySet();
+    List<Key> declared() {
+        return declared.values().stream().map(Declared::entry).toList();
     }
 
     /** Every key that takes a value, under the names that are declared so far. */
@@ -146,12 +148,12 @@ final class KeyResolver {
                     "has an item of a list, or a name that YAML read as the value " + name,
                     "Write each name as a key, with no dash before it, and put such a name in quotes");
         }
-        if (declared.putIfAbsent(entry, source) != null) {
+        if (declared.putIfAbsent(entry.path(), new Declared(entry, source)) != null) {
             return;
         }
         List<Key> alike = lookalikes(map, name);
         for (Key other : alike) {
-            if (!bracketed && declared.getOrDefault(other, source) != source) {
+            if (!bracketed && Objects.requireNonNull(declared.get(other.path())).source() != source) {
                 throw setting.error(
                         "names \"" + name + "\", but another source declares \"" + other.name()
                                 + "\", and names are exact",

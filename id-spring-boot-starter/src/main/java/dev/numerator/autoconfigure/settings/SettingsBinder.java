@@ -1,29 +1,24 @@
 package dev.numerator.autoconfigure.settings;
 
-import dev.numerator.SequenceConfigurationException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.bind.AbstractBindHandler;
 import org.springframework.boot.context.properties.bind.BindContext;
-import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.boot.env.OriginTrackedMapPropertySource;
 import org.springframework.core.env.Environment;
 
 /**
- * Creates the {@link NumeratorProperties} by showing Spring's binder each property source with exact names and checked
- * values. Left to itself, the binder drops characters from map keys, merges keys that differ in case and skips unknown
- * keys. A sequence under another name would be another counter.
+ * Creates the {@link NumeratorProperties} in place of Spring's binder, with exact names and checked values. That binder
+ * drops characters from map keys, merges keys that differ in case and skips unknown keys. A sequence under another name
+ * would be another counter.
  */
 public final class SettingsBinder implements ConfigurationPropertiesBindHandlerAdvisor {
 
@@ -57,30 +52,19 @@ public final class SettingsBinder implements ConfigurationPropertiesBindHandlerA
         };
     }
 
-    <T> T read(Iterable<ConfigurationPropertySource> original, Class<T> record, String only) {
-        KeyResolver keys = new KeyResolver(Key.root(record));
-        List<ConfigurationPropertySource> sources = new ArrayList<>();
-        new SettingsReader(original, keys, only).read().forEach(values -> sources.add(source(values)));
-        // The binder resolves only the value that takes precedence, so one that is overridden is never checked.
-        Binder binder = new Binder(sources, value -> value instanceof ValueReader typed ? resolve(typed) : value);
-        try {
-            // The binder would leave a name with nothing under it out of its map, so each entry is created first.
-            Map<String, Object> entries = new LinkedHashMap<>();
-            for (Key entry : keys.declared()) {
-                ConfigurationPropertyName name = ConfigurationPropertyName.adapt(entry.path(), '.');
-                entries.put(entry.path(), binder.bindOrCreate(name, Bindable.of(entry.type()), null));
+    /** Reads the names that begin with the letters {@code only}, after {@code numerator}. */
+    public <T> T read(Iterable<ConfigurationPropertySource> original, Class<T> record, String only) {
+        Key root = Key.root(record);
+        KeyResolver keys = new KeyResolver(root);
+        List<Map<String, ValueReader>> sources = new SettingsReader(original, keys, only).read();
+        SettingsTree tree = new SettingsTree(root);
+        keys.declared().forEach(tree::declare);
+        for (int i = 0; i < sources.size(); i++) {
+            for (ValueReader value : sources.get(i).values()) {
+                tree.add(value, i);
             }
-            sources.add(0, source(entries));
-            return binder.bindOrCreate(Key.PREFIX, record);
-        } catch (BindException e) {
-            // It is not passed on, because Spring Boot would print the values, which may be secret.
-            if (e.getCause() instanceof SequenceConfigurationException badValue) {
-                throw badValue;
-            }
-            String problem = "is not a list, or has a gap between its items";
-            throw new SequenceConfigurationException(
-                    null, e.getName().toString(), null, problem, "Number them [0], [1] and so on");
         }
+        return record.cast(Objects.requireNonNull(tree.build(this::resolve)));
     }
 
     private @Nullable Object resolve(ValueReader typed) {
@@ -89,12 +73,5 @@ public final class SettingsBinder implements ConfigurationPropertiesBindHandlerA
             secrets.put(typed, secret);
         }
         return value;
-    }
-
-    /** Spring Boot indexes the names of a source that is marked immutable. */
-    private static ConfigurationPropertySource source(Map<String, ?> values) {
-        return ConfigurationPropertySources.from(new OriginTrackedMapPropertySource("exact", values, true))
-                .iterator()
-                .next();
     }
 }

@@ -26,6 +26,7 @@ record ValueReader(Setting setting, Key key, PlaceholdersResolver placeholders) 
     private static final Pattern OUR_PLACEHOLDER = Pattern.compile("(?<!\\\\)\\$\\{(seq|date|fy|check)[:}]");
     private static final Pattern EDGES = Pattern.compile("^[\\s\\p{Z}\\p{Cf}]+|[\\s\\p{Z}\\p{Cf}]+\\z");
     private static final Pattern COMMENT = Pattern.compile("\\s#\\s+[^{}]*$");
+    private static final Pattern TYPOGRAPHIC = Pattern.compile("[“”‘’].*[“”‘’]");
     private static final Pattern QUOTES = Pattern.compile("^([\"'])(.*)\\1$");
 
     private static final Map<Class<?>, String> EXPECTED = Map.of(
@@ -56,7 +57,7 @@ record ValueReader(Setting setting, Key key, PlaceholdersResolver placeholders) 
         text = tidy(text);
         Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(key.type().toClass());
         if (type == String.class || type == List.class) {
-            return type == List.class && text.isEmpty() ? List.of() : text;
+            return text;
         }
         try {
             return text.isEmpty() ? null : convert(text, type);
@@ -68,7 +69,7 @@ record ValueReader(Setting setting, Key key, PlaceholdersResolver placeholders) 
     /** Only YAML has quotes and comments after a value, and drops trailing spaces. People type them everywhere. */
     private String tidy(String typed) {
         String text = EDGES.matcher(typed).replaceAll("");
-        rejectIf(text.matches("[“”‘’].*[“”‘’]"), text, "stands in typographic quotes", "Use straight quotes");
+        rejectIf(TYPOGRAPHIC.matcher(text).matches(), text, "stands in typographic quotes", "Use straight quotes");
         boolean comment = setting.file().isProperties && COMMENT.matcher(text).find();
         rejectIf(comment, text, "ends in a comment, which would be part of the value", "Put it on a line of its own");
         return setting.file().isYaml ? text : QUOTES.matcher(text).replaceFirst("$2");
@@ -80,7 +81,7 @@ record ValueReader(Setting setting, Key key, PlaceholdersResolver placeholders) 
         }
     }
 
-    private static @Nullable Object convert(String text, Class<?> type) {
+    static @Nullable Object convert(String text, Class<?> type) {
         if (type == ZoneId.class) {
             // Spring's converter also takes CST and IST, each of which stands for several zones.
             return ZoneId.of(text);

@@ -8,19 +8,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import com.sun.management.ThreadMXBean;
 import dev.numerator.CheckDigit;
 import dev.numerator.Numerator;
 import dev.numerator.Reset;
 import dev.numerator.SequenceConfigurationException;
 import dev.numerator.jdbc.JdbcRowStore;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.MonthDay;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -318,6 +322,15 @@ class SettingsReaderTest {
     }
 
     @Test
+    void aListIsNotMixedFromItsTwoFormsInTwoSources() {
+        PropertySource<?> commas = properties("numerator.client.urls=a , b");
+        PropertySource<?> items = properties("numerator.client.urls[1]=d\nnumerator.client.urls[0]=c,");
+        assertThat(read(commas, items).client().urls()).containsExactly("a", "b");
+        assertThat(read(items, commas).client().urls()).containsExactly("c,", "d");
+        assertThat(refusal(properties("numerator.client.urls[1]=e"), items)).contains("numerator.client.urls", "gap");
+    }
+
+    @Test
     void theDefaultsAreThoseOfPlainJava() {
         assertThat(read())
                 .extracting("timeout", "reserve", "maxCounters", "table")
@@ -382,6 +395,41 @@ class SettingsReaderTest {
                 .extracting("start", "excludedWorkers")
                 .containsExactly(999L, List.of("1", "2"));
         assertThat(reads).hasValue(1);
+    }
+
+    /** Allocated bytes stand for the work, as they do not depend on the machine's load. A square would give 16 times. */
+    @ParameterizedTest
+    @ValueSource(strings = {"yaml", "yaml on one line", "properties", "environment"})
+    void fourTimesTheSequencesTakeAboutFourTimesTheWork(String kind) {
+        read(declaring(kind, 1));
+        assertThat(bytesToRead(kind, 1000)).isLessThan(6 * bytesToRead(kind, 250));
+    }
+
+    private static long bytesToRead(String kind, int count) {
+        PropertySource<?> source = declaring(kind, count);
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        int found = read(source).sequences().size();
+        long bytes = threads.getCurrentThreadAllocatedBytes() - before;
+        assertThat(found).isEqualTo(count);
+        return bytes;
+    }
+
+    private static PropertySource<?> declaring(String kind, int count) {
+        Map<String, Object> variables = new HashMap<>();
+        StringBuilder lines = new StringBuilder();
+        StringJoiner line = new StringJoiner(", ", "numerator.sequences: { ", " }");
+        for (int i = 0; i < count; i++) {
+            variables.put("NUMERATOR_SEQUENCES_S" + i + "_EXCLUDED_WORKERS_0", "1");
+            lines.append("numerator.sequences.s" + i + ".excluded-workers[0]=1\n");
+            line.add("s" + i + ": { start: 1, excluded-workers: [1, 2] }");
+        }
+        return switch (kind) {
+            case "yaml" -> yaml(manySequences(count));
+            case "properties" -> properties(lines.toString());
+            case "environment" -> environment(variables);
+            default -> yaml(line.toString());
+        };
     }
 
     private static String manySequences(int count) {
