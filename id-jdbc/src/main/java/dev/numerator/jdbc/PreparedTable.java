@@ -1,5 +1,6 @@
 package dev.numerator.jdbc;
 
+import dev.numerator.SequenceConfigurationException;
 import dev.numerator.jdbc.dialect.Dialect;
 import dev.numerator.jdbc.dialect.Durability;
 import dev.numerator.jdbc.dialect.Timeouts;
@@ -7,11 +8,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -37,15 +40,30 @@ final class PreparedTable {
         this.dialect = Dialect.of(connection);
         this.timeouts = timeouts;
         this.setUp = dialect.setUp(timeouts);
-        DataSource single = new SingleConnectionDataSource(connection, false);
-        OwnTransaction transaction = OwnTransaction.over(single, dialect);
-        JdbcTemplate jdbc = Timeouts.START_UP.template(single);
-        transaction.run(() -> dialect.checkpoint(jdbc));
-        new TableSetup(transaction, jdbc, dialect, name).prepare();
-        transaction.run(() -> {
+        // Each statement is a transaction by itself, because to begin and end one takes up to six round trips.
+        if (!connection.getAutoCommit()) {
+            connection.setAutoCommit(true);
+        }
+        if (setUp.transaction().isEmpty()) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        }
+        JdbcTemplate jdbc = Timeouts.START_UP.template(new SingleConnectionDataSource(connection, false));
+        try {
+            dialect.checkpoint(jdbc);
+            new TableSetup(Supplier::get, jdbc, dialect, name).prepare();
             dialect.checkWrites(jdbc, name);
-            return true;
-        });
+        } catch (SequenceConfigurationException e) {
+            checkNotLost(connection);
+            throw e;
+        }
+        checkNotLost(connection);
+    }
+
+    /** A check that lost its connection has shown neither that the table is fit nor that it is unfit. */
+    private void checkNotLost(Connection connection) throws SQLException {
+        if (connection.isClosed()) {
+            throw new DataAccessResourceFailureException("The connection was lost during the check of " + name + ".");
+        }
     }
 
     /** The setting that could undo a reservation at a power loss, and its remedy. */

@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
 
 /** Creates the table if it is missing, and rejects one that differs from what counters rely on. It alters no table. */
 public record TableSetup(OwnTransaction transaction, JdbcTemplate jdbc, Dialect dialect, String table) {
@@ -86,6 +87,10 @@ public record TableSetup(OwnTransaction transaction, JdbcTemplate jdbc, Dialect 
 
     /** Tries again because nodes may start together: on PostgreSQL the loser fails, and H2 shows half a table. */
     public void prepare() {
+        // The usual start finds a fit table, and needs only the check. Anything else is looked into step by step.
+        if (faultsOrFailure().isEmpty()) {
+            return;
+        }
         for (int attempt = 1; ; attempt++) {
             try {
                 createIfMissing();
@@ -117,12 +122,7 @@ public record TableSetup(OwnTransaction transaction, JdbcTemplate jdbc, Dialect 
     }
 
     private void check() {
-        List<String> faults;
-        try {
-            faults = transaction.run(this::faults);
-        } catch (DataAccessException e) {
-            faults = List.of(Failures.describe(e));
-        }
+        List<String> faults = faultsOrFailure();
         if (!faults.isEmpty()) {
             throw rejected(
                     "exists, but is unfit: " + String.join("; ", faults),
@@ -131,15 +131,21 @@ public record TableSetup(OwnTransaction transaction, JdbcTemplate jdbc, Dialect 
         }
     }
 
+    private List<String> faultsOrFailure() {
+        try {
+            return transaction.run(this::faults);
+        } catch (DataAccessException e) {
+            return List.of(Failures.describe(e));
+        }
+    }
+
     private List<String> faults() {
         List<String> faults = Objects.requireNonNull(jdbc.execute((ConnectionCallback<List<String>>) this::structure));
         if (faults.isEmpty()) {
-            for (String column : new TreeSet<>(KEY)) {
-                if (mergesKeys(column)) {
-                    dialect.checkCharacterSet(jdbc);
-                    faults.add("the collation or character set of " + column + ", or of the connection, merges keys"
-                            + " that differ in case, trailing spaces or non-ASCII text");
-                }
+            for (String column : columnsThatMergeKeys()) {
+                dialect.checkCharacterSet(jdbc);
+                faults.add("the collation or character set of " + column + ", or of the connection, merges keys"
+                        + " that differ in case, trailing spaces or non-ASCII text");
             }
         }
         faults.addAll(dialect.storageFaults(jdbc, table));
@@ -168,12 +174,29 @@ public record TableSetup(OwnTransaction transaction, JdbcTemplate jdbc, Dialect 
     }
 
     /** COALESCE lends the column's collation to a parameter, so the database is asked without a row being written. */
-    private boolean mergesKeys(String column) {
-        String same = "COALESCE(MAX(" + column + "), ?) = ?";
-        String anySame = String.join(" OR ", Collections.nCopies(PAIRS.size() / 2, same));
+    private List<String> columnsThatMergeKeys() {
+        List<String> columns = List.copyOf(new TreeSet<>(KEY));
+        List<String> questions = new ArrayList<>();
+        List<String> texts = new ArrayList<>();
+        for (String column : columns) {
+            String same = "COALESCE(MAX(" + column + "), ?) = ?";
+            questions.add(String.join(" OR ", Collections.nCopies(PAIRS.size() / 2, same)));
+            texts.addAll(PAIRS);
+        }
+        List<String> merging = new ArrayList<>();
+        RowCallbackHandler answers = row -> {
+            for (int i = 0; i < columns.size(); i++) {
+                if (row.getBoolean(i + 1)) {
+                    merging.add(columns.get(i));
+                }
+            }
+        };
         try {
-            return Boolean.TRUE.equals(jdbc.queryForObject(
-                    "SELECT " + anySame + " FROM " + table + " WHERE 1 = 0", Boolean.class, PAIRS.toArray()));
+            jdbc.query(
+                    "SELECT " + String.join(", ", questions) + " FROM " + table + " WHERE 1 = 0",
+                    answers,
+                    texts.toArray());
+            return merging;
         } catch (DataAccessException e) {
             dialect.checkCharacterSet(jdbc);
             throw e;
