@@ -3,8 +3,8 @@ package dev.numerator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.numerator.internal.spi.Outcome;
 import dev.numerator.internal.spi.Range;
-import dev.numerator.internal.spi.RangeSource;
 import dev.numerator.internal.spi.RangeStore;
 import dev.numerator.internal.table.TableStore;
 import java.lang.reflect.InvocationHandler;
@@ -52,7 +52,7 @@ class AdvanceTest extends NodeTest {
         CountDownLatch release = new CountDownLatch(1);
         // Held up outside the store, which lets no advance overtake a reservation that is still inside it.
         RangeStore store = afterEachCall(RangeStore.class, new TableStore(rows), result -> {
-            if (result instanceof Range range && range.first() == 11) {
+            if (List.of(new Outcome.Reserved(new Range(10, 10, 1))).equals(result)) {
                 reserved.countDown();
                 waitFor(release, Duration.ofMinutes(1)).run();
             }
@@ -75,7 +75,7 @@ class AdvanceTest extends NodeTest {
         InvocationHandler handler = (proxy, method, arguments) -> {
             Object result = method.invoke(target, arguments);
             observer.accept(result);
-            return result instanceof RangeSource source ? afterEachCall(RangeSource.class, source, observer) : result;
+            return result;
         };
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }

@@ -37,7 +37,7 @@ class LifecycleTest extends NodeTest {
             node.stop();
             assertThat(rows.highWater(name)).isEqualTo(3);
             assertThat(handle.nextLong()).isEqualTo(4);
-            assertThat(node.next(name, 3)).isEqualTo("005");
+            assertThat(node.next(name, 9)).isEqualTo("000000005");
             assertThat(handle.nextLongs(10)).endsWith(15);
             assertThat(rows.highWater(name)).isEqualTo(15);
             assertThat(node.isRunning()).isFalse();

@@ -100,7 +100,7 @@ class MultiDatabaseTest extends NodeTest {
         for (int i = 0; i < 300; i++) {
             assertThat(split.nextLong("name" + i)).isEqualTo(101);
         }
-        assertThat(split.next("daily")).isEqualTo("20270102-00000101");
+        assertThat(split.next("daily")).isEqualTo("20270102-00000005");
         // The second database owns the workers 1 and 3, and the first node still holds 1.
         long later = split.nextLong("event");
         assertThat(split.sequence("event").decode(later).worker()).isEqualTo(3);

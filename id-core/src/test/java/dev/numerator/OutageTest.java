@@ -47,7 +47,8 @@ class OutageTest extends NodeTest {
             id.nextLongs(1000);
         }
         assertThat(status(node, "id").waits()).isEqualTo(waits);
-        assertThat(status(node, "id").held()).isLessThan(400_000);
+        // It never held more than 1.35 times the reserve.
+        assertThat(status(node, "id").held()).isLessThan(820_000 - coveredSeconds * 1000L);
     }
 
     @Test
@@ -158,7 +159,7 @@ class OutageTest extends NodeTest {
         Numerator node = start(builder(pattern("order", "{shop}-{date:yyyyMMdd}-{seq:9}")));
         Sequence busy = node.sequence("order").with("shop", "busy");
         node.sequence("order").with("shop", "idle").next();
-        clock.set("2027-01-02T23:40:00Z");
+        clock.set("2027-01-02T23:31:00Z");
         for (int second = 0; second <= 19 * 60; second++) {
             clock.advance(Duration.ofSeconds(1));
             busy.nextBatch(10);
@@ -175,7 +176,7 @@ class OutageTest extends NodeTest {
     @Test
     void preparingTheNextPeriodIsSpreadOverTime() {
         Numerator node = node(pattern("order", "{shop}-{date:yyyyMMdd}-{seq:9}"));
-        clock.set("2027-01-02T23:57:00Z");
+        clock.set("2027-01-02T23:48:00Z");
         for (int shop = 0; shop < 200; shop++) {
             node.sequence("order").with("shop", "s" + shop).next();
         }

@@ -51,7 +51,8 @@ class RestoreMemoryTest extends NodeTest {
             refused.countDown();
             waitFor(told, Duration.ofSeconds(10)).run();
         };
-        refused.await();
+        // Reading the status has the counter ask the store again.
+        until(() -> node.monitor().status("id").isPresent() && refused.getCount() == 0);
 
         rows.table.compute(new CounterKey("id", "", ""), (key, row) -> row.withHighWater(5000));
         long waits = node.monitor().status("id").orElseThrow().waits();

@@ -59,7 +59,7 @@ public final class CompiledSequence {
         given.rejectIfSet(snowflake ? List.of("reset", "start") : SNOWFLAKE_SETTINGS, meaningless, "Remove it");
         this.format = declared ? FormatCompiler.compile(snowflake ? definition.reset(Reset.NEVER) : definition) : BARE;
         this.numeric = format.spec.reset() == Reset.NEVER && format.variables.isEmpty();
-        this.ranges = ranges(given, format.max);
+        this.ranges = ranges(given, format);
         this.layout = snowflake ? LayoutSettings.compile(given) : null;
         if (layout != null && format.max < layout.maxId()) {
             int needed = format.digitsOf(layout.maxId());
@@ -67,8 +67,8 @@ public final class CompiledSequence {
         }
     }
 
-    private static RangeSettings ranges(Settings given, long max) {
-        given.rejectOutside("start", 0, max, "is outside the sequence's range");
+    private static RangeSettings ranges(Settings given, SerialFormat format) {
+        given.rejectOutside("start", 0, format.max, "is outside the sequence's range");
         given.rejectOutside("step", 1, MAX_STEP, "is not a size of a range");
         given.rejectOutside("max-step", 1, MAX_STEP, "is not a size of a range");
         Long step = (Long) given.values().apply("step");
@@ -76,7 +76,11 @@ public final class CompiledSequence {
         if (step != null && maxStep < step) {
             throw given.invalid("max-step", "is less than step, " + step, "Raise it, or lower step");
         }
-        return new RangeSettings(given.get("start", 1L), max, step, maxStep, given.get("ordered", true));
+        boolean ordered = given.get("ordered", true);
+        // A scrambled or unordered sequence shows no order in which a jump could be noticed.
+        boolean readable =
+                given.values().apply("pattern") != null && given.values().apply("scramble-key") == null && ordered;
+        return new RangeSettings(given.get("start", 1L), format.max, step, maxStep, ordered, readable);
     }
 
     /** The layout of a snowflake sequence. */

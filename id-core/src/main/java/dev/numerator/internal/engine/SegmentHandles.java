@@ -6,6 +6,7 @@ import dev.numerator.internal.schedule.NodeContext;
 import dev.numerator.internal.segment.Counter;
 import dev.numerator.internal.segment.CounterCache;
 import dev.numerator.store.CounterKey;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,10 @@ record SegmentHandles(
 
     Counter counter(CounterKey key, @Nullable Counter previous) {
         return counters.get(key, definition, sequence.ranges, previous);
+    }
+
+    void prepare(CounterKey key, Counter current, Duration lead) {
+        counters.prepare(key, definition, sequence.ranges, current, lead);
     }
 
     /** Caches a handle that has just begun to use the counter. */

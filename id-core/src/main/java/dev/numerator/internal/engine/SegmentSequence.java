@@ -45,11 +45,13 @@ final class SegmentSequence extends AbstractSequence {
 
     private record Taken(Printer printer, List<Range> ranges) {}
 
-    // A counter that is used in the last 15 minutes of its period has the next one fetched 1 to 5 minutes before the
-    // end.
-    private static final long ACTIVE_MILLIS = Duration.ofMinutes(15).toMillis();
-    private static final long EARLIEST_LEAD_MILLIS = Duration.ofMinutes(5).toMillis();
-    private static final long LATEST_LEAD_MILLIS = Duration.ofMinutes(1).toMillis();
+    /** The next period is fetched this long before {@code reserve} must cover it. Each counter picks a time in between. */
+    private static final long SPREAD_MILLIS = Duration.ofMinutes(4).toMillis();
+
+    private static final long SHORTEST_LEAD_MILLIS = Duration.ofMinutes(1).toMillis();
+
+    /** Only a counter that is used this long before that, or later, has its next period fetched. */
+    private static final long ACTIVE_MILLIS = Duration.ofMinutes(10).toMillis();
 
     private final SegmentHandles handles;
 
@@ -257,11 +259,14 @@ final class SegmentSequence extends AbstractSequence {
         }
         LocalDateTime localEnd = sequence.format.periodOf(interval.time()).end();
         long end = localEnd.atZone(sequence.zone).toInstant().toEpochMilli();
-        if (now < end - ACTIVE_MILLIS) {
-            return end - ACTIVE_MILLIS;
+        long latest = end - Math.max(handles.node().reserve().toMillis(), SHORTEST_LEAD_MILLIS);
+        if (now < latest - SPREAD_MILLIS - ACTIVE_MILLIS) {
+            return latest - SPREAD_MILLIS - ACTIVE_MILLIS;
         }
-        long at = end - ThreadLocalRandom.current().nextLong(LATEST_LEAD_MILLIS, EARLIEST_LEAD_MILLIS);
-        counter.prepareNextPeriod(at, now, () -> handles.counter(key(dateAt(end).time()), counter));
+        long from = latest - ThreadLocalRandom.current().nextLong(SPREAD_MILLIS);
+        Duration lead = Duration.ofMillis(end - now);
+        counter.prepareNextPeriod(
+                from, now, () -> handles.prepare(key(dateAt(end).time()), counter, lead));
         return Long.MAX_VALUE;
     }
 

@@ -60,7 +60,7 @@ public final class SequenceEngine implements SequenceGenerator, AutoCloseable {
         this.gaplessSharesTable = gapless != null && gapless.sharesTable("");
         this.monitor =
                 new MetricsRegistry(catalog.declared().stream().collect(toMap(each -> each.name, each -> each.type)));
-        StoreScheduler scheduler = new StoreScheduler(settings.timeout());
+        StoreScheduler scheduler = new StoreScheduler(store, settings.timeout());
         List<Definition> definitions = new ArrayList<>();
         Lifecycle lifecycle = new Lifecycle(() -> {
             store.verify(definitions);

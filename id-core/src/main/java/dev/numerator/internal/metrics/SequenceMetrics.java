@@ -90,13 +90,22 @@ public final class SequenceMetrics {
         long began = System.nanoTime();
         try {
             T result = call.get();
-            fetchNanos.addAndGet(System.nanoTime() - began);
-            fetches.incrementAndGet();
+            fetched(began);
             return result;
         } catch (RuntimeException e) {
-            failures.incrementAndGet();
+            failed();
             throw e;
         }
+    }
+
+    /** Counts a fetch that began at this reading of {@link System#nanoTime}, and has just ended. */
+    public void fetched(long began) {
+        fetchNanos.addAndGet(System.nanoTime() - began);
+        fetches.incrementAndGet();
+    }
+
+    public void failed() {
+        failures.incrementAndGet();
     }
 
     /** Counts values that are in no {@link Reading}. */

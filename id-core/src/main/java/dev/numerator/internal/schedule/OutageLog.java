@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class OutageLog {
 
-    private final Set<Retry> failing = new HashSet<>();
+    private final Set<StoreTask> failing = new HashSet<>();
     private @Nullable Long outageBegan;
 
     /** An action has failed; {@code previous} is its failure before this one. */
-    synchronized void failed(Retry action, String name, @Nullable RuntimeException previous, RuntimeException failure) {
+    synchronized void failed(
+            StoreTask action, String name, @Nullable RuntimeException previous, RuntimeException failure) {
         failing.remove(action);
         if (failure instanceof SequenceLockException) {
             if (!(previous instanceof SequenceLockException)) {
@@ -41,7 +42,7 @@ final class OutageLog {
     }
 
     /** An action is over, by success or because nobody needs it any more. */
-    synchronized void ended(Retry action, boolean success) {
+    synchronized void ended(StoreTask action, boolean success) {
         failing.remove(action);
         if (outageBegan != null && success && failing.isEmpty()) {
             long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - outageBegan);

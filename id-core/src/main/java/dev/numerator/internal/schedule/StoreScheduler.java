@@ -20,28 +20,28 @@ import java.util.function.BooleanSupplier;
 /**
  * A node's own threads. The store is called only from them, so no caller's transaction or interrupt reaches it.
  *
- * <p>Retries have one thread, and give-backs have another. So however many rows are stuck, first attempts still run.
+ * <p>Two threads run the {@link Rounds}. Two make the first attempts of all other calls, and one makes their retries. So
+ * however many rows are stuck, rounds and first attempts still run.
  */
 public final class StoreScheduler implements AutoCloseable {
 
     static final System.Logger LOG = System.getLogger("dev.numerator");
 
-    /** Beyond this many queued give-backs, more are dropped. A lost give-back only leaves a gap. */
-    private static final int MAX_GIVE_BACKS = 10_000;
-
     final OutageLog outages = new OutageLog();
+    final Rounds rounds;
 
     private final Duration timeout;
     private final AtomicInteger unfinished = new AtomicInteger();
-    private final AtomicInteger draining = new AtomicInteger();
+    private final AtomicInteger unfinishedRetries = new AtomicInteger();
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
-    private final ThreadPoolExecutor firstAttempts = pool("fetch", RangeStore.CONCURRENCY - 2, Integer.MAX_VALUE);
-    private final ThreadPoolExecutor retries = pool("retry", 1, Integer.MAX_VALUE);
-    private final ThreadPoolExecutor giveBacks = pool("give-back", 1, MAX_GIVE_BACKS);
+    private final ThreadPoolExecutor roundThreads = pool("fetch", Rounds.THREADS);
+    private final ThreadPoolExecutor firstAttempts = pool("call", RangeStore.CONCURRENCY - Rounds.THREADS - 1);
+    private final ThreadPoolExecutor retries = pool("retry", 1);
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, factory("timer"), new ThreadPoolExecutor.DiscardPolicy());
 
-    public StoreScheduler(Duration timeout) {
+    public StoreScheduler(RangeStore store, Duration timeout) {
+        this.rounds = new Rounds(store, this);
         this.timeout = timeout;
     }
 
@@ -88,9 +88,9 @@ public final class StoreScheduler implements AutoCloseable {
         }
     }
 
-    /** Queues an idempotent action that returns a range or a lease. It gets two tries, as a pooled connection may be dead. */
+    /** Queues an idempotent action that returns a lease. It gets two tries, as a pooled connection may be dead. */
     public void giveBack(Runnable action) {
-        submit(draining.get() > 0 ? firstAttempts : giveBacks, () -> {
+        submit(firstAttempts, () -> {
             for (int attempt = 1; attempt <= 2; attempt++) {
                 try {
                     action.run();
@@ -116,7 +116,26 @@ public final class StoreScheduler implements AutoCloseable {
     }
 
     void attempt(boolean retry, Runnable task) {
-        submit(retry ? retries : firstAttempts, task);
+        if (!retry) {
+            submit(firstAttempts, task);
+            return;
+        }
+        unfinishedRetries.incrementAndGet();
+        submit(retries, () -> {
+            try {
+                task.run();
+            } finally {
+                unfinishedRetries.decrementAndGet();
+            }
+        });
+    }
+
+    boolean isRetryThreadFree() {
+        return unfinishedRetries.get() == 0;
+    }
+
+    void round(Runnable work) {
+        submit(roundThreads, work);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The action only queues a task.
@@ -126,20 +145,24 @@ public final class StoreScheduler implements AutoCloseable {
 
     /** Whether no call to the store is queued or running. */
     public boolean isQuiet() {
-        return unfinished.get() == 0;
+        // A round hands work to other threads, and they hand work back, each before it ends.
+        synchronized (rounds) {
+            return rounds.isQuiet() && unfinished.get() == 0;
+        }
     }
 
     /**
      * Runs an action that queues give-backs, and waits until all calls to the store have ended. That includes a running
-     * fetch, whose range is given back too. Meanwhile give-backs use the larger pool.
+     * fetch, whose range is given back too.
      */
     public void drain(Deadline deadline, Runnable action) {
-        draining.incrementAndGet();
+        // The action comes first, so that its give-backs go in full rounds.
+        action.run();
+        rounds.drain(1);
         try {
-            action.run();
             waitUntil(this::isQuiet, deadline);
         } finally {
-            draining.decrementAndGet();
+            rounds.drain(-1);
         }
     }
 
@@ -153,7 +176,7 @@ public final class StoreScheduler implements AutoCloseable {
         timer.shutdownNow();
         Deadline deadline = deadline();
         drain(deadline, last);
-        List<ThreadPoolExecutor> pools = List.of(retries, firstAttempts, giveBacks);
+        List<ThreadPoolExecutor> pools = List.of(retries, firstAttempts, roundThreads);
         // An interrupt closes the file of an embedded database, so only calls that overran get one.
         pools.forEach(deadline.nanosLeft() > 0 ? ThreadPoolExecutor::shutdown : ThreadPoolExecutor::shutdownNow);
         Deadline grace = new Deadline(Duration.ofSeconds(1), System.nanoTime());
@@ -191,10 +214,10 @@ public final class StoreScheduler implements AutoCloseable {
         });
     }
 
-    private ThreadPoolExecutor pool(String name, int size, int capacity) {
+    private ThreadPoolExecutor pool(String name, int size) {
         RejectedExecutionHandler drop = (task, executor) -> unfinished.decrementAndGet();
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(capacity), factory(name), drop);
+                size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), factory(name), drop);
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }

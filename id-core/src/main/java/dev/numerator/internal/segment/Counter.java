@@ -5,13 +5,16 @@ import dev.numerator.SequenceSuspendedException;
 import dev.numerator.internal.metrics.SequenceMetrics;
 import dev.numerator.internal.schedule.Deadline;
 import dev.numerator.internal.schedule.NodeContext;
-import dev.numerator.internal.schedule.Retry;
+import dev.numerator.internal.schedule.RoundTask;
 import dev.numerator.internal.segment.Waiters.Waiter;
+import dev.numerator.internal.spi.Operation;
+import dev.numerator.internal.spi.Outcome;
 import dev.numerator.internal.spi.Range;
 import dev.numerator.internal.spi.RangeRequest;
 import dev.numerator.internal.spi.RangeSource;
 import dev.numerator.store.CounterKey;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +27,16 @@ import org.jspecify.annotations.Nullable;
  * active segment covers the buffer's lowest values, and is sealed before the buffer changes. So values rise, unless
  * {@link ThreadBlocks} hands them out. The monitor is never held during I/O or a wait.
  *
- * <p>On a stopped node it has no active segment. It fetches only what callers wait for, and retires when they have left.
+ * <p>On a stopped node, and after its eviction, it has no active segment. It fetches only what callers wait for, and
+ * retires when they have left.
  */
 public final class Counter implements SequenceMetrics.Monitored {
 
     /** Returned in place of a value when the caller must take the slow path. */
     public static final long NONE = -1;
 
-    private record NextPeriod(long fetchAt, Supplier<Counter> counter) {}
+    /** A pooled connection may be dead, or the row busy. A give-back that fails more often only leaves a gap. */
+    private static final int GIVE_BACK_ATTEMPTS = 3;
 
     private volatile ActiveSegment active = ActiveSegment.CLOSED;
 
@@ -42,8 +47,10 @@ public final class Counter implements SequenceMetrics.Monitored {
     private final RangeSource source;
     private final long max;
     private final NodeContext node;
-    private final Retry fetch;
+    private final CounterCache cache;
+    private final RoundTask fetch;
     private final SequenceMetrics metrics;
+    private volatile boolean evicted;
     private volatile boolean retired;
     private volatile @Nullable NextPeriod nextPeriod;
     private volatile @Nullable Runnable onRetired;
@@ -58,10 +65,14 @@ public final class Counter implements SequenceMetrics.Monitored {
     /** A fetch is queued, running or waiting for its retry. */
     private boolean fetching;
 
-    /** The store is being called. If the counter is retired meanwhile, the give-back waits for the answer. */
-    private boolean reserving;
+    /** What the store is being asked for. If the counter is retired meanwhile, the give-back waits for the answer. */
+    private @Nullable RangeRequest request;
 
-    Counter(CounterKey key, RangeSource source, RangeSettings settings, NodeContext node) {
+    private long requestedAt;
+    private int giveBacks;
+
+    Counter(CounterKey key, RangeSource source, RangeSettings settings, NodeContext node, CounterCache cache) {
+        this.cache = cache;
         this.key = key;
         this.source = source;
         this.max = settings.max();
@@ -69,7 +80,7 @@ public final class Counter implements SequenceMetrics.Monitored {
         this.policy = new PrefetchPolicy(settings, node);
         this.waiters = new Waiters(key.name(), buffer);
         this.threadBlocks = settings.ordered() ? null : new ThreadBlocks();
-        this.fetch = new Retry(node.scheduler(), key.name(), this::fetch);
+        this.fetch = new RoundTask(node.scheduler(), key, new Fetch());
         this.metrics = node.metrics(key.name());
         metrics.add(this);
     }
@@ -112,7 +123,10 @@ public final class Counter implements SequenceMetrics.Monitored {
             if (retired || !refilled.isEmpty()) {
                 return refilled;
             }
-            everCalled = true;
+            if (!everCalled) {
+                everCalled = true;
+                policy.firstCall(count);
+            }
             seal();
             if (buffer.head().after() < max) {
                 policy.narrow(max);
@@ -134,7 +148,7 @@ public final class Counter implements SequenceMetrics.Monitored {
                 return !isRunning();
             }
             waiters.add(waiter);
-            startFetch();
+            startFetch(0);
         }
         await(waiter, deadline);
         return !retired || !isRunning();
@@ -147,7 +161,7 @@ public final class Counter implements SequenceMetrics.Monitored {
 
     private synchronized boolean withdraw(Waiter waiter) {
         boolean waiting = waiters.withdraw(waiter);
-        if (waiting && !isRunning()) {
+        if (waiting && !mayHoldRanges()) {
             reopen();
         }
         return waiting;
@@ -176,7 +190,9 @@ public final class Counter implements SequenceMetrics.Monitored {
         }
         policy.raiseFloor(value);
         discardUpTo(value);
-        if (fetching) {
+        if (fetch.failure() != null) {
+            // The new floor may have lifted a suspension.
+            startFetch(0);
             fetch.expedite();
         }
         if (buffer.count() > 0 || !waiters.isEmpty()) {
@@ -185,25 +201,25 @@ public final class Counter implements SequenceMetrics.Monitored {
         return true;
     }
 
-    /** Has the next period's counter fetch its first range at the time {@code fetchAt}. Only the first call counts. */
-    public void prepareNextPeriod(long fetchAt, long now, Supplier<Counter> counter) {
+    /** Has {@code prepare} run from the time {@code from} on, and again after each fetch. Only the first call counts. */
+    public void prepareNextPeriod(long from, long now, Runnable prepare) {
         if (nextPeriod == null) {
-            nextPeriod = new NextPeriod(fetchAt, counter);
-            fetchNextPeriodIfDue(now);
+            nextPeriod = new NextPeriod(from, prepare);
+            prepareNextPeriodIfDue(now);
         }
     }
 
-    void fetchNextPeriodIfDue(long now) {
+    void prepareNextPeriodIfDue(long now) {
         NextPeriod next = nextPeriod;
-        if (next != null && now >= next.fetchAt) {
-            nextPeriod = new NextPeriod(Long.MAX_VALUE, next.counter);
-            next.counter.get().fetchFirstRange();
+        if (next != null) {
+            next.prepareIfDue(now);
         }
     }
 
-    private synchronized void fetchFirstRange() {
-        if (isRunning() && !retired && !policy.hasFetched()) {
-            startFetch();
+    /** Fetches ahead of the first call, as much as the demand asks for. */
+    synchronized void prefetch() {
+        if (mayHoldRanges() && !retired && policy.isFetchDue(held(), issued())) {
+            startFetch(cache.linger());
         }
     }
 
@@ -235,29 +251,38 @@ public final class Counter implements SequenceMetrics.Monitored {
         return retired;
     }
 
+    /** Retires it as soon as no caller waits for it. */
+    synchronized void evict() {
+        evicted = true;
+        if (waiters.isEmpty()) {
+            retire();
+        }
+    }
+
+    /** Undoes an eviction, unless the counter has retired already. */
+    void keep() {
+        evicted = false;
+    }
+
     /** Stops issuing, for good, and offers the unused values back to the store. */
     synchronized void retire() {
         if (!retired) {
-            retired = true;
             seal();
+            // This comes before anyone can see that it has retired, so its successor reserves after the give-back.
+            if (request != null || buffer.count() > 0) {
+                fetch.startLast(cache.linger());
+            } else {
+                fetch.cancel();
+            }
+            retired = true;
             threadBlocks = null;
             waiters.dismissAll();
             metrics.remove(this, issued());
-            fetch.cancel();
-            if (!reserving) {
-                giveBack();
-            }
+            cache.forget(this);
         }
         Runnable action = onRetired;
         if (action != null) {
             action.run();
-        }
-    }
-
-    private void giveBack() {
-        Range head = buffer.head();
-        if (head.count() > 0) {
-            node.scheduler().giveBack(() -> source.giveBack(head.first() - 1));
         }
     }
 
@@ -274,88 +299,115 @@ public final class Counter implements SequenceMetrics.Monitored {
 
     /** Starts a fetch if one is due, and opens an active segment that ends where the next fetch will be due. */
     private void reopen() {
-        if (!isRunning()) {
+        if (!mayHoldRanges()) {
             if (waiters.isEmpty()) {
                 retire();
             } else {
-                startFetch();
+                startFetch(0);
             }
             return;
         }
         Range head = buffer.head();
         long width = policy.widthFor(head.first());
         long held = held();
+        if (!waiters.isEmpty() || policy.isFetchDue(held, issued())) {
+            startFetch(Math.min(cache.linger(), policy.slack(held)));
+        }
+        // The value that makes a fetch due takes the slow path. So does a burst that would outrun a lingering fetch.
         long beforeFetch = policy.beforeFetch(held, issued());
-        if (!waiters.isEmpty() || (beforeFetch <= 0 && held < policy.mayHold())) {
-            startFetch();
-        }
-        if (head.count() > 0) {
-            long size = Math.min(Math.min(head.count(), head.room(width)), ActiveSegment.MAX_SIZE);
-            active = new ActiveSegment(head.take(beforeFetch > 0 ? Math.min(size, beforeFetch) : size), width);
-        }
+        long size = Math.min(beforeFetch > 0 ? beforeFetch - 1 : held / 2, ActiveSegment.MAX_SIZE);
+        active = new ActiveSegment(head.take(Math.min(size, Math.min(head.count(), head.room(width)))), width);
     }
 
-    private void startFetch() {
-        if (!fetching) {
+    private void startFetch(long lingerNanos) {
+        if (fetching) {
+            fetch.hurry(lingerNanos);
+        } else {
             fetching = true;
-            fetch.start();
+            fetch.start(lingerNanos);
         }
         if (!waiters.isEmpty()) {
             fetch.expedite();
         }
     }
 
-    /** One attempt, on a thread of the scheduler. If it throws, {@link Retry} runs it again. */
-    private void fetch() {
-        RangeRequest request = beginReservation();
-        if (request != null) {
-            try {
-                reserved(metrics.timed(() -> source.reserve(request)));
-            } catch (RuntimeException failure) {
-                reservationFailed(failure);
-                throw failure;
+    /** The counter's work in the rounds: reservations, and a give-back once it has retired. */
+    private final class Fetch implements RoundTask.Job {
+
+        @Override
+        public @Nullable Operation begin() {
+            synchronized (Counter.this) {
+                if (retired && buffer.count() == 0) {
+                    fetch.cancel();
+                    return null;
+                } else if (retired) {
+                    return Operation.giveBack(source, buffer.head().first() - 1);
+                }
+                RangeRequest wanted = policy.request(waiters.nextRequest(), held(), issued());
+                request = mayHoldRanges() ? wanted : wanted.onlyNeeded();
+                requestedAt = System.nanoTime();
+                return Operation.reserve(source, request);
             }
         }
-    }
 
-    /** What to ask of the store; null if the counter is retired. {@link #reserved} or {@link #reservationFailed} follows. */
-    private synchronized @Nullable RangeRequest beginReservation() {
-        reserving = !retired;
-        if (retired) {
-            return null;
+        @Override
+        public void ended(Outcome outcome) {
+            synchronized (Counter.this) {
+                RangeRequest asked = request;
+                request = null;
+                if (outcome instanceof Outcome.Reserved answer) {
+                    metrics.fetched(requestedAt);
+                    reserved(Objects.requireNonNull(asked), answer.range());
+                } else if (asked != null && outcome instanceof Outcome.Failed failed) {
+                    metrics.failed();
+                    reservationFailed(failed.failure());
+                }
+                boolean gaveUp = asked == null && ++giveBacks >= GIVE_BACK_ATTEMPTS;
+                if (retired && (buffer.count() == 0 || outcome == Outcome.Plain.GIVEN_BACK || gaveUp)) {
+                    fetch.cancel();
+                }
+            }
         }
-        RangeRequest request = policy.request(waiters.nextRequest(), held(), issued());
-        return isRunning() ? request : request.onlyNeeded();
+
+        @Override
+        public boolean isAwaited() {
+            return !waiters.isEmpty();
+        }
     }
 
-    private synchronized void reserved(Range range) {
+    private void reserved(RangeRequest asked, Range range) {
         fetching = false;
-        reserving = false;
         seal();
-        policy.fetched(range);
+        policy.fetched(asked, range, source.width());
         buffer.add(range);
         buffer.discardUpTo(policy.floor());
         if (retired) {
-            giveBack();
             return;
         }
         waiters.serveAll();
         if (range.count() == 0) {
             waiters.failBeyond(range.room(max));
         }
+        NextPeriod next = nextPeriod;
+        if (next != null) {
+            next.repeat();
+        }
         reopen();
     }
 
-    private synchronized void reservationFailed(RuntimeException failure) {
-        reserving = false;
+    private void reservationFailed(RuntimeException failure) {
         if (failure instanceof SequenceSuspendedException) {
             // Another node may have reserved the same values since the row was set back.
             suspend();
         }
         if (failure instanceof SequenceException refusal && SequenceException.isRefusal(refusal)) {
+            // The store is asked again only for a later call, or when the status is read.
+            fetching = false;
             waiters.failAsked(refusal);
         }
-        if (!isRunning() && waiters.isEmpty()) {
+        if (!waiters.isEmpty()) {
+            startFetch(0);
+        } else if (!mayHoldRanges()) {
             retire();
         }
     }
@@ -369,6 +421,7 @@ public final class Counter implements SequenceMetrics.Monitored {
 
     @Override
     public synchronized SequenceMetrics.Reading read() {
+        fetch.recheck();
         double used = policy.used(buffer.count() == 0 ? null : buffer.head().drop(active.issued()));
         return new SequenceMetrics.Reading(
                 key.name() + key.qualifier(), issued(), held(), everCalled, used, fetch.failure(), null);
@@ -376,6 +429,10 @@ public final class Counter implements SequenceMetrics.Monitored {
 
     private long issued() {
         return buffer.issued() + active.issued();
+    }
+
+    private boolean mayHoldRanges() {
+        return isRunning() && !evicted;
     }
 
     private boolean isRunning() {

@@ -20,11 +20,24 @@ record Demand(double recent, double span, double rate, long sampledAt) {
     private static final double GROWTH = 10;
     private static final long SHORTEST_MEMORY = 60_000;
 
+    /** Fewer values tell a rate only after half the memory has passed. Two orders in one second are chance, not a trend. */
+    private static final int SMALLEST_SAMPLE = 4;
+
+    /** No demand is known, and the time is counted from {@code now}. */
+    static Demand unknown(long now) {
+        return new Demand(0, 0, 0, now);
+    }
+
+    boolean isKnown() {
+        return recent > 0;
+    }
+
     /** With {@code issued} more values since the last sample; this same object if they are too few to tell a rate. */
     Demand sample(long issued, long now, long reserveMillis) {
         double elapsed = Math.max((double) (now - sampledAt), 0.1);
-        double fade = Math.exp(-elapsed / Math.max(reserveMillis, SHORTEST_MEMORY));
-        if (issued == 0 || issued * GROWTH < recent * fade) {
+        double memory = (double) Math.max(reserveMillis, SHORTEST_MEMORY);
+        double fade = Math.exp(-elapsed / memory);
+        if (issued <= 0 || issued * GROWTH < recent * fade || (issued < SMALLEST_SAMPLE && elapsed < memory / 2)) {
             return this;
         }
         double newRecent = recent * fade + issued;
@@ -33,6 +46,6 @@ record Demand(double recent, double span, double rate, long sampledAt) {
     }
 
     long target(long reserveMillis) {
-        return (long) Math.min(rate * reserveMillis * HEADROOM, recent * GROWTH);
+        return (long) Math.ceil(Math.min(rate * reserveMillis * HEADROOM, recent * GROWTH));
     }
 }

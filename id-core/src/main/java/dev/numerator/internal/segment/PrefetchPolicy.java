@@ -3,15 +3,22 @@ package dev.numerator.internal.segment;
 import dev.numerator.internal.schedule.NodeContext;
 import dev.numerator.internal.spi.Range;
 import dev.numerator.internal.spi.RangeRequest;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides when one counter fetches, and how much. Not thread-safe.
  *
  * <p>A width is given by its highest value: after {@code next(name, 3)}, the width is 999. A node holds only a small share
- * of what is left below the narrowest width in use, so that other nodes still get values that fit it.
+ * of what is left below the narrowest width that any node uses, so that other nodes still get values that fit it.
  */
 final class PrefetchPolicy {
+
+    /** The fewest values to hold. Until its demand is known, a counter holds this many for each call that it has had. */
+    private static final int SPARE = 2;
+
+    /** A fetch may be put off by this part of the time for which the held values last. */
+    private static final int SLACK = 20;
 
     private final RangeSettings settings;
     private final NodeContext node;
@@ -21,11 +28,14 @@ final class PrefetchPolicy {
     /** Values up to this one must not be issued. */
     private long floor;
 
-    /** The narrowest width in use, until the counter has passed it. */
+    /** The narrowest width in use on this node, until the counter has passed it. */
     private long width;
 
     /** As {@link #width}, but kept once the counter has passed it, so that operators see it as used up. */
     private long reportedWidth;
+
+    /** The narrowest width that the store knows of, or has been told of in the last request. */
+    private long sharedWidth;
 
     /** The store's last answer, which tells where the row stands. */
     private @Nullable Range latest;
@@ -33,10 +43,11 @@ final class PrefetchPolicy {
     PrefetchPolicy(RangeSettings settings, NodeContext node) {
         this.settings = settings;
         this.node = node;
-        this.demand = new Demand(0, 0, 0, node.clock().millis());
+        this.demand = Demand.unknown(node.clock().millis());
         this.floor = settings.start() - 1;
         this.width = settings.max();
         this.reportedWidth = width;
+        this.sharedWidth = width;
     }
 
     long floor() {
@@ -47,12 +58,18 @@ final class PrefetchPolicy {
         floor = Math.max(floor, value);
     }
 
-    boolean hasFetched() {
-        return latest != null;
+    /** Takes the store's answer to a request, and the narrowest width that the store knows of. */
+    void fetched(RangeRequest request, Range range, long storedWidth) {
+        latest = range;
+        sharedWidth = Math.min(request.width(), storedWidth);
     }
 
-    void fetched(Range range) {
-        latest = range;
+    /** One call shows no rate, however many values it takes. So demand is measured from the end of the first. */
+    void firstCall(int count) {
+        if (!demand.isKnown()) {
+            demand = Demand.unknown(node.clock().millis());
+            issuedAtSample = count;
+        }
     }
 
     /** A call wants values up to {@code max}, and the counter has not passed that yet. */
@@ -71,24 +88,31 @@ final class PrefetchPolicy {
         return width;
     }
 
-    /** How many of the held values may be issued before a fetch is due; 0 or less if it is due now. */
+    /** How many of the held values may be issued until a fetch is due; 0 or less if it is due now. */
     long beforeFetch(long held, long issued) {
         return held - (long) (target(issued) * Demand.LOW_WATER);
+    }
+
+    /** Whether to fetch: to hold more, or to tell other nodes of a narrower width. */
+    boolean isFetchDue(long held, long issued) {
+        return (beforeFetch(held, issued) <= 0 && held < mayHold()) || ahead(width) < ahead(sharedWidth);
+    }
+
+    /** For how many nanoseconds a fetch that is due can wait, so that it shares its round with other counters. */
+    long slack(long held) {
+        return demand.isKnown() ? TimeUnit.MILLISECONDS.toNanos((long) (held / demand.rate() / SLACK)) : 0;
     }
 
     long leftInStore() {
         return new Range(position(), 0, latest == null ? 1 : latest.stride()).room(settings.max());
     }
 
-    /** The most values that the counter may hold. */
-    long mayHold() {
-        return latest == null ? Long.MAX_VALUE : RangeRequest.mayHold(latest, width);
-    }
-
     RangeRequest request(long needed, long held, long issued) {
-        long wanted = Math.max(settings.stepWithin(width), target(issued) - held);
+        // What callers wait for leaves at once. Without it, a small range would be followed by another fetch.
+        long missing = target(issued) - held + (settings.fitsDemand() ? needed : 0);
+        long wanted = Math.max(step(), Math.min(missing, settings.maxStep()));
         long above = latest != null && latest.count() == 0 ? floor : position();
-        return new RangeRequest(needed, wanted, held, above, settings.max(), width);
+        return new RangeRequest(needed, wanted, held, above, settings.max(), ahead(width));
     }
 
     /** The share of the width that lies below the first held value, or below the row's value if none is held. */
@@ -117,8 +141,29 @@ final class PrefetchPolicy {
         return latest == null ? floor : Math.max(floor, latest.last());
     }
 
+    /** The width, unless the row has passed it. Then there is nothing left of it to share. */
+    private long ahead(long someWidth) {
+        return position() <= someWidth ? someWidth : settings.max();
+    }
+
+    private long narrowest() {
+        return Math.min(ahead(width), ahead(sharedWidth));
+    }
+
+    /** The most values that the counter may hold. */
+    private long mayHold() {
+        return latest == null ? Long.MAX_VALUE : RangeRequest.mayHold(latest, narrowest());
+    }
+
+    private long step() {
+        return settings.stepWithin(narrowest());
+    }
+
     private long target(long issued) {
-        long wanted = demand(issued).target(node.reserve().toMillis());
-        return Math.min(Math.max(settings.stepWithin(width), wanted), Math.min(settings.maxStep(), mayHold()));
+        Demand now = demand(issued);
+        long calls = now.isKnown() ? 1 : 1 + Math.max(0, issued - issuedAtSample);
+        long least = settings.fitsDemand() && !node.reserve().isZero() ? SPARE * calls : step();
+        long wanted = Math.max(least, now.target(node.reserve().toMillis()));
+        return Math.min(wanted, Math.min(settings.maxStep(), mayHold()));
     }
 }

@@ -6,6 +6,7 @@ import dev.numerator.internal.spi.Range;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /**
  * The calls that wait for one counter's next range, oldest first. The thread that fetched the range hands them their
@@ -23,6 +24,8 @@ final class Waiters {
     /** Limits the next request after the store has said that it cannot serve all. */
     private long askAtMost = Long.MAX_VALUE;
 
+    private volatile boolean empty = true;
+
     /** The calls that waited when the store was asked. Only they get its refusal: an advanceTo may have lifted it since. */
     private List<Waiter> asked = List.of();
 
@@ -31,16 +34,18 @@ final class Waiters {
         this.buffer = buffer;
     }
 
+    /** Unlike the other methods, any thread may call this one. */
     boolean isEmpty() {
-        return queue.isEmpty();
+        return empty;
     }
 
     void add(Waiter waiter) {
         queue.add(waiter);
+        empty = false;
     }
 
     boolean withdraw(Waiter waiter) {
-        return queue.remove(waiter);
+        return removeIf(waiter::equals);
     }
 
     /** How many values to ask the store for. Buffered values do not count, as other calls may take them first. */
@@ -54,7 +59,7 @@ final class Waiters {
 
     void serveAll() {
         asked = List.of();
-        queue.removeIf(this::serve);
+        removeIf(this::serve);
     }
 
     /** The store has only {@code left} values: fails the calls that cannot fit, and asks again for the rest. */
@@ -69,18 +74,25 @@ final class Waiters {
                 available -= waiter.count;
             }
         }
-        askAtMost = queue.isEmpty() ? Long.MAX_VALUE : left;
+        empty = queue.isEmpty();
+        askAtMost = empty ? Long.MAX_VALUE : left;
     }
 
     void failAsked(SequenceException refusal) {
         asked.forEach(waiter -> waiter.answer.completeExceptionally(refusal));
         asked = List.of();
-        queue.removeIf(waiter -> waiter.answer.isDone());
+        removeIf(waiter -> waiter.answer.isDone());
     }
 
     void dismissAll() {
         queue.forEach(waiter -> waiter.answer.complete(List.of()));
-        queue.clear();
+        removeIf(waiter -> true);
+    }
+
+    private boolean removeIf(Predicate<Waiter> filter) {
+        boolean removed = queue.removeIf(filter);
+        empty = queue.isEmpty();
+        return removed;
     }
 
     /** Gives the call its values, or fails it if the counter has passed its maximum. Returns false if it must wait. */

@@ -35,6 +35,11 @@ public record RangeRequest(long needed, long wanted, long held, long above, long
         return new RangeRequest(needed, wanted, held, Math.max(above, floor), max, width);
     }
 
+    /** The same request, where another node uses the given width. */
+    public RangeRequest within(long otherWidth) {
+        return new RangeRequest(needed, wanted, held, above, max, Math.min(width, otherWidth));
+    }
+
     /** The same request, for no more than callers are waiting for. */
     public RangeRequest onlyNeeded() {
         return new RangeRequest(needed, needed, held, above, max, width);

@@ -2,15 +2,21 @@ package dev.numerator.internal.table;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.numerator.SequenceException;
 import dev.numerator.internal.spi.Definition;
+import dev.numerator.internal.spi.Outcome;
 import dev.numerator.store.CounterKey;
 import dev.numerator.store.Row;
 import dev.numerator.store.RowChange;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +29,7 @@ final class DefinitionHistory {
 
     /** Each name's lines, as this node last saw them. */
     private final Cache<String, List<String>> known =
-            Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
+            Caffeine.newBuilder().maximumSize(100_000).executor(Runnable::run).build();
 
     DefinitionHistory(Rows rows) {
         this.rows = rows;
@@ -49,9 +55,56 @@ final class DefinitionHistory {
 
     /** Records the definition, unless this node knows it to be recorded. */
     void record(Definition definition) {
-        if (!knownLines(definition.name()).contains(definition.text())) {
+        if (!isKnown(definition)) {
             add(definition, false);
         }
+    }
+
+    /**
+     * Records many definitions in two calls, and waits for no lock. Returns those that are still not recorded, each as
+     * {@code BUSY} or with its refusal.
+     */
+    Map<Definition, Outcome> tryRecord(List<Definition> definitions) {
+        Map<Definition, Outcome> unrecorded = new IdentityHashMap<>();
+        Map<String, Definition> byName = new LinkedHashMap<>();
+        for (Definition definition : definitions) {
+            if (!unrecorded.containsKey(definition) && !isKnown(definition)) {
+                unrecorded.put(definition, Outcome.Plain.BUSY);
+                byName.putIfAbsent(definition.name(), definition);
+            }
+        }
+        if (byName.isEmpty()) {
+            return unrecorded;
+        }
+        List<RowChange> changes = new ArrayList<>();
+        for (Row row : rows.store().read(keys(byName.keySet()))) {
+            Definition definition = Objects.requireNonNull(byName.get(row.key().scope()));
+            try {
+                check(definition, lines(row));
+            } catch (SequenceException e) {
+                unrecorded.put(definition, new Outcome.Failed(e));
+                continue;
+            }
+            if (lines(row).contains(definition.text())) {
+                known.put(definition.name(), lines(row));
+            } else {
+                changes.add(new RowChange(row, with(row, List.of(definition.text()))));
+            }
+        }
+        List<Boolean> made = changes.isEmpty() ? List.of() : rows.store().tryUpdate(List.of(), none -> changes);
+        for (int i = 0; i < made.size(); i++) {
+            if (made.get(i)) {
+                known.put(
+                        changes.get(i).after().key().scope(),
+                        lines(changes.get(i).after()));
+            }
+        }
+        unrecorded.entrySet().removeIf(each -> each.getValue() == Outcome.Plain.BUSY && isKnown(each.getKey()));
+        return unrecorded;
+    }
+
+    private boolean isKnown(Definition definition) {
+        return knownLines(definition.name()).contains(definition.text());
     }
 
     /**
@@ -68,9 +121,11 @@ final class DefinitionHistory {
         known.put(definition.name(), lines(change.after()));
     }
 
-    /** Writes the name's known lines again. A restore that set its counter back may have removed them too. */
-    void restore(String name) {
-        rows.update(key(name), row -> with(row, knownLines(name)));
+    /** Writes the names' known lines again. A restore that set their counters back may have removed them too. */
+    void restore(Set<String> names) {
+        if (!names.isEmpty()) {
+            rows.update(keys(names), row -> with(row, knownLines(row.key().scope())));
+        }
     }
 
     private void check(Definition definition, List<String> lines) {
@@ -96,6 +151,10 @@ final class DefinitionHistory {
     private static List<String> lines(Row row) {
         String details = row.details();
         return details == null ? List.of() : details.lines().toList();
+    }
+
+    private static List<CounterKey> keys(Set<String> names) {
+        return names.stream().map(DefinitionHistory::key).toList();
     }
 
     private static CounterKey key(String name) {

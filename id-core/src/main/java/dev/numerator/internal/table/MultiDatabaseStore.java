@@ -11,6 +11,8 @@ import dev.numerator.internal.connection.Failover;
 import dev.numerator.internal.spi.Definition;
 import dev.numerator.internal.spi.Lease;
 import dev.numerator.internal.spi.LeaseRequest;
+import dev.numerator.internal.spi.Operation;
+import dev.numerator.internal.spi.Outcome;
 import dev.numerator.internal.spi.Range;
 import dev.numerator.internal.spi.RangeRequest;
 import dev.numerator.internal.spi.RangeSource;
@@ -21,6 +23,8 @@ import dev.numerator.store.RowStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +50,7 @@ public final class MultiDatabaseStore implements RangeStore, WorkerStore {
 
     /** Whether a definition has reached every database. One that has not is sent again after a minute. */
     private final Cache<Line, Boolean> announced = Caffeine.newBuilder()
-            .maximumSize(10_000)
+            .maximumSize(100_000)
             .expireAfter(Expiry.writing((Line line, Boolean all) -> all ? Duration.ofDays(1) : Duration.ofMinutes(1)))
             .executor(Runnable::run)
             .build();
@@ -109,10 +113,19 @@ public final class MultiDatabaseStore implements RangeStore, WorkerStore {
     /** Records it in every database that answers, so that it is known to a node that reaches only one of them. */
     @Override
     public void record(Definition definition) {
-        Line line = new Line(definition.name(), definition.text());
-        if (announced.getIfPresent(line) == null) {
-            verifyInAllThatAnswer(List.of(definition));
-            announced.put(line, inAllThatAnswer(i -> tables.get(i).record(definition)) == tables.size());
+        record(List.of(definition));
+    }
+
+    private void record(List<Definition> definitions) {
+        Map<Line, Definition> unknown = new HashMap<>();
+        definitions.forEach(definition -> unknown.put(new Line(definition.name(), definition.text()), definition));
+        unknown.keySet().removeIf(line -> announced.getIfPresent(line) != null);
+        if (!unknown.isEmpty()) {
+            List<Definition> all = List.copyOf(unknown.values());
+            verifyInAllThatAnswer(all);
+            int reached = inAllThatAnswer(
+                    i -> tables.get(i).history.tryRecord(all).keySet().forEach(tables.get(i)::record));
+            unknown.keySet().forEach(line -> announced.put(line, reached == tables.size()));
         }
     }
 
@@ -124,31 +137,97 @@ public final class MultiDatabaseStore implements RangeStore, WorkerStore {
 
     @Override
     public RangeSource open(CounterKey key, Definition definition) {
-        List<RangeSource> sources =
-                tables.stream().map(table -> table.open(key, definition)).toList();
-        return new RangeSource() {
-            @Override
-            public Range reserve(RangeRequest request) {
-                record(definition);
-                RangeRequest rising = request.withFloor(reached.get(key));
-                Range range = failover.call(i -> sources.get(i).reserve(rising));
-                if (range.count() > 0) {
-                    reached.raise(key, range.last());
+        return new Source(key, definition);
+    }
+
+    /** The reservations go to one database, and the give-backs to all. */
+    @Override
+    public List<Outcome> run(List<Operation> operations) {
+        List<Operation> reservations =
+                operations.stream().filter(each -> each.request() != null).toList();
+        List<Operation> giveBacks =
+                operations.stream().filter(each -> each.request() == null).toList();
+        if (!giveBacks.isEmpty()) {
+            inAllThatAnswer(i -> runIn(i, giveBacks));
+        }
+        record(reservations.stream()
+                .map(each -> ((Source) each.source()).definition)
+                .toList());
+        Iterator<Outcome> reserved =
+                (reservations.isEmpty() ? List.<Outcome>of() : failover.call(i -> runIn(i, reservations))).iterator();
+        List<Outcome> outcomes = new ArrayList<>();
+        operations.forEach(each -> outcomes.add(each.request() == null ? Outcome.Plain.GIVEN_BACK : reserved.next()));
+        return outcomes;
+    }
+
+    private List<Outcome> runIn(int database, List<Operation> operations) {
+        List<Outcome> outcomes = tables.get(database)
+                .run(operations.stream()
+                        .map(each -> ((Source) each.source()).in(database, each))
+                        .toList());
+        for (int i = 0; i < outcomes.size(); i++) {
+            ((Source) operations.get(i).source()).note(database, outcomes.get(i));
+        }
+        return outcomes;
+    }
+
+    /** One counter, which has a row in each database. */
+    private final class Source implements RangeSource {
+
+        private final CounterKey key;
+        private final Definition definition;
+        private final List<RangeSource> sources;
+        private volatile long width = Long.MAX_VALUE;
+
+        Source(CounterKey key, Definition definition) {
+            this.key = key;
+            this.definition = definition;
+            this.sources =
+                    tables.stream().map(table -> table.open(key, definition)).toList();
+        }
+
+        /** The operation for one database. Its range must lie above those that came from the others. */
+        Operation in(int database, Operation operation) {
+            RangeRequest request = operation.request();
+            return request == null
+                    ? operation.on(sources.get(database))
+                    : Operation.reserve(sources.get(database), request.withFloor(reached.get(key)));
+        }
+
+        Outcome note(int database, Outcome outcome) {
+            if (outcome instanceof Outcome.Reserved reserved) {
+                width = sources.get(database).width();
+                if (reserved.range().count() > 0) {
+                    reached.raise(key, reserved.range().last());
                 }
-                return range;
             }
+            return outcome;
+        }
 
-            /** Needs every database: one that missed it would later issue below the value. */
-            @Override
-            public void advanceTo(long value) {
-                sources.forEach(source -> source.advanceTo(value));
-            }
+        @Override
+        public Range reserve(RangeRequest request) {
+            record(definition);
+            Operation operation = Operation.reserve(this, request);
+            return ((Outcome.Reserved)
+                            failover.call(i -> note(i, in(i, operation).runAlone())))
+                    .range();
+        }
 
-            @Override
-            public void giveBack(long lastUsed) {
-                inAllThatAnswer(i -> sources.get(i).giveBack(lastUsed));
-            }
-        };
+        /** Needs every database: one that missed it would later issue below the value. */
+        @Override
+        public void advanceTo(long value) {
+            sources.forEach(source -> source.advanceTo(value));
+        }
+
+        @Override
+        public void giveBack(long lastUsed) {
+            inAllThatAnswer(i -> sources.get(i).giveBack(lastUsed));
+        }
+
+        @Override
+        public long width() {
+            return width;
+        }
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.numerator.internal.table;
 
 import dev.numerator.internal.spi.Definition;
+import dev.numerator.internal.spi.Operation;
+import dev.numerator.internal.spi.Outcome;
 import dev.numerator.internal.spi.RangeSource;
 import dev.numerator.internal.spi.RangeStore;
 import dev.numerator.internal.spi.WorkerStore;
@@ -13,11 +15,10 @@ import java.util.Map;
 /** Keeps counters, workers and definitions in one {@link RowStore}. The classes that it calls have the rules. */
 public final class TableStore implements RangeStore {
 
-    private final Rows rows;
-    private final DefinitionHistory history;
-
-    private final HighWaterMarks<CounterKey> marks = new HighWaterMarks<>();
-    private final ResidueClass residue;
+    final Rows rows;
+    final DefinitionHistory history;
+    final HighWaterMarks<CounterKey> marks = new HighWaterMarks<>();
+    final ResidueClass residue;
 
     public TableStore(RowStore store) {
         this(store, ResidueClass.ALL);
@@ -65,6 +66,11 @@ public final class TableStore implements RangeStore {
 
     @Override
     public RangeSource open(CounterKey key, Definition definition) {
-        return new TableRangeSource(rows, history, marks, residue, key, definition);
+        return new TableRangeSource(this, key, definition);
+    }
+
+    @Override
+    public List<Outcome> run(List<Operation> operations) {
+        return new TableRound(rows, history, residue).run(operations);
     }
 }

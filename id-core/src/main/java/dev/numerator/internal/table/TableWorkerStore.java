@@ -11,6 +11,7 @@ import dev.numerator.store.RowChange;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -106,7 +107,7 @@ final class TableWorkerStore implements WorkerStore {
         });
         residue.check(rows);
         if (changes.stream().anyMatch(change -> change.before().highWater() < lease.until())) {
-            history.restore(lease.name());
+            history.restore(Set.of(lease.name()));
         }
         long until = changes.stream()
                 .mapToLong(change -> change.after().highWater())

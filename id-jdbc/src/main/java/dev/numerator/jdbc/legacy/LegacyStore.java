@@ -5,6 +5,8 @@ import static dev.numerator.jdbc.legacy.MigrationGuard.counterKey;
 import dev.numerator.SequenceConfigurationException;
 import dev.numerator.SequenceException;
 import dev.numerator.internal.spi.Definition;
+import dev.numerator.internal.spi.Operation;
+import dev.numerator.internal.spi.Outcome;
 import dev.numerator.internal.spi.Range;
 import dev.numerator.internal.spi.RangeRequest;
 import dev.numerator.internal.spi.RangeSource;
@@ -13,7 +15,9 @@ import dev.numerator.internal.spi.WorkerStore;
 import dev.numerator.jdbc.JdbcRowStore;
 import dev.numerator.jdbc.dialect.Failures;
 import dev.numerator.store.CounterKey;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -149,42 +153,75 @@ public final class LegacyStore implements RangeStore {
         RangeSource aboveOldRows = new TakenOverRangeSource(takenOver, name, source);
         return shared == null || ownNames.contains(name)
                 ? aboveOldRows
-                : sharing(shared, name, definition, aboveOldRows);
+                : new Sharing(this, shared, name, definition, aboveOldRows);
+    }
+
+    /** A counter that has rows in another generator's table needs transactions of its own, and so runs alone. */
+    @Override
+    public List<Outcome> run(List<Operation> operations) {
+        boolean oldRows = takenOver.mayExist();
+        List<Outcome> outcomes = new ArrayList<>(Collections.nCopies(operations.size(), Outcome.Plain.ALONE));
+        List<Integer> places = new ArrayList<>();
+        List<Operation> inOurs = new ArrayList<>();
+        for (int i = 0; i < operations.size(); i++) {
+            Operation operation = operations.get(i);
+            if (operation.source() instanceof Sharing) {
+                outcomes.set(i, operation.request() == null ? Outcome.Plain.GIVEN_BACK : Outcome.Plain.ALONE);
+            } else if (!(operation.source() instanceof TakenOverRangeSource plain)) {
+                places.add(i);
+                inOurs.add(operation);
+            } else if (!oldRows || operation.request() == null) {
+                places.add(i);
+                inOurs.add(operation.on(plain.ours()));
+            }
+        }
+        List<Outcome> answers = inOurs.isEmpty() ? List.of() : ours.run(inOurs);
+        for (int i = 0; i < answers.size(); i++) {
+            RangeSource source = operations.get(places.get(i)).source();
+            outcomes.set(
+                    places.get(i),
+                    source instanceof TakenOverRangeSource plain ? plain.explain(answers.get(i)) : answers.get(i));
+        }
+        return outcomes;
     }
 
     /** Reserves from the shared table. After another node's takeover, it follows into our table. */
-    private RangeSource sharing(
-            LegacyCounters counters, String name, Definition definition, RangeSource afterTakeover) {
-        return new RangeSource() {
-            @Override
-            public synchronized Range reserve(RangeRequest request) {
-                try {
-                    // In this order, an unknown name leaves no trace in our table.
-                    counters.checkExists(name);
-                    record(definition);
-                    return counters.reserve(name, request);
-                } catch (LegacyCounters.TakenOverException e) {
-                    takenOver.loadIfMissing(counters.table);
-                    Range range = afterTakeover.reserve(request);
-                    counters.reservedAfterTakeover(name, range.count() > 0 ? range.last() : -1);
-                    return range;
-                }
+    private record Sharing(
+            LegacyStore store, LegacyCounters counters, String name, Definition definition, RangeSource afterTakeover)
+            implements RangeSource {
+        @Override
+        public synchronized Range reserve(RangeRequest request) {
+            try {
+                // In this order, an unknown name leaves no trace in our table.
+                counters.checkExists(name);
+                store.record(definition);
+                return counters.reserve(name, request);
+            } catch (LegacyCounters.TakenOverException e) {
+                store.takenOver.loadIfMissing(counters.table);
+                Range range = afterTakeover.reserve(request);
+                counters.reservedAfterTakeover(name, range.count() > 0 ? range.last() : -1);
+                return range;
             }
+        }
 
-            @Override
-            public synchronized void advanceTo(long value) {
-                try {
-                    counters.join(name, value);
-                } catch (LegacyCounters.TakenOverException e) {
-                    takenOver.loadIfMissing(counters.table);
-                    afterTakeover.advanceTo(value);
-                }
+        @Override
+        public synchronized void advanceTo(long value) {
+            try {
+                counters.join(name, value);
+            } catch (LegacyCounters.TakenOverException e) {
+                store.takenOver.loadIfMissing(counters.table);
+                afterTakeover.advanceTo(value);
             }
+        }
 
-            /** Never: other generators' nodes leave no trace by which we could tell that the end of the row is still ours. */
-            @Override
-            public void giveBack(long lastUsed) {}
-        };
+        /** Never: other generators' nodes leave no trace by which we could tell that the end of the row is still ours. */
+        @Override
+        public void giveBack(long lastUsed) {}
+
+        @Override
+        public long width() {
+            return afterTakeover.width();
+        }
     }
 
     @Override

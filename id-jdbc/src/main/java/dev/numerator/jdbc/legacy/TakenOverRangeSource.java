@@ -2,6 +2,7 @@ package dev.numerator.jdbc.legacy;
 
 import dev.numerator.SequenceSuspendedException;
 import dev.numerator.SequenceUnavailableException;
+import dev.numerator.internal.spi.Outcome;
 import dev.numerator.internal.spi.Range;
 import dev.numerator.internal.spi.RangeRequest;
 import dev.numerator.internal.spi.RangeSource;
@@ -39,6 +40,7 @@ record TakenOverRangeSource(TakenOverTables tables, String name, RangeSource our
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             Range position = ours.reserve(new RangeRequest(0, 0, 0, -1, request.max(), request.width()));
             LongFunction<Range> plan = floor -> request.withFloor(floor)
+                    .within(Math.max(floor, request.above()) <= width() ? width() : Long.MAX_VALUE)
                     .grant(position.after(), position.stride(), Math.floorMod(position.after(), position.stride()));
             // The position includes what this node has reserved in a database that is down now.
             cover.noteHighWater(position.after());
@@ -82,6 +84,11 @@ record TakenOverRangeSource(TakenOverTables tables, String name, RangeSource our
         ours.giveBack(lastUsed);
     }
 
+    @Override
+    public long width() {
+        return ours.width();
+    }
+
     /** Reads what must be known before the first of our databases is locked. */
     private Cover newCover() {
         List<OldRow> furtherRows = new ArrayList<>();
@@ -95,6 +102,12 @@ record TakenOverRangeSource(TakenOverTables tables, String name, RangeSource our
                     .forEach(cover::noteHighWater);
         }
         return cover;
+    }
+
+    Outcome explain(Outcome outcome) {
+        return outcome instanceof Outcome.Failed failed && failed.failure() instanceof SequenceSuspendedException error
+                ? new Outcome.Failed(explain(error))
+                : outcome;
     }
 
     /** Our table blames every suspension on a restore. This names the cause if it is a guard or an old row. */
