@@ -40,6 +40,19 @@ public final class Form {
         return this;
     }
 
+    /** Sets all fields of the other form. */
+    public Form withAll(Form other) {
+        encoded.putAll(other.encoded);
+        return this;
+    }
+
+    /** The fields that {@link #withAll} must add to {@code earlier} to make this form. */
+    Form changesSince(Form earlier) {
+        Form changes = new Form().withAll(this);
+        changes.encoded.entrySet().removeIf(earlier.encoded.entrySet()::contains);
+        return changes;
+    }
+
     public boolean has(String field) {
         return encoded.containsKey(field);
     }

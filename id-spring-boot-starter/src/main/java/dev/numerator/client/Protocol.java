@@ -24,7 +24,16 @@ public final class Protocol {
     public static final String LEASE = "/workers/lease";
     public static final String RENEW = "/workers/renew";
     public static final String RELEASE = "/workers/release";
-    public static final Set<String> ROUTES = Set.of(PING, VERIFY, RECORD, RESERVE, ADVANCE, LEASE, RENEW, RELEASE);
+    public static final String VERIFY_BATCH = "/batch" + VERIFY;
+    public static final String RESERVE_BATCH = "/batch" + RESERVE;
+    public static final Set<String> ROUTES =
+            Set.of(PING, VERIFY, RECORD, RESERVE, ADVANCE, LEASE, RENEW, RELEASE, VERIFY_BATCH, RESERVE_BATCH);
+
+    /** A batch and its reply: one {@link Form} on each line. A container never parses this type, as it may a form. */
+    public static final String BATCH_TYPE = "application/vnd.numerator.forms";
+
+    /** The milliseconds after which a server should answer with what it has, because the client will soon give up. */
+    public static final String WAIT_HEADER = "Numerator-Wait";
 
     /** Repeats a refusal's problem details as a {@link Form}, so that a client needs no JSON parser. */
     public static final String REFUSAL_HEADER = "Numerator-Refusal";
@@ -33,6 +42,7 @@ public final class Protocol {
     public static final String LOCKED_HEADER = "Numerator-Locked";
 
     public static final int MAX_TOKEN = 512;
+    public static final int MAX_BATCH_LINES = 1_000;
     public static final long MAX_NEEDED = Sequence.MAX_BATCH;
     public static final long MAX_RANGE = 1_000_000_000_000L;
 
@@ -79,8 +89,7 @@ public final class Protocol {
     }
 
     /** The inverse of {@link #describe}. */
-    static SequenceException refusal(@Nullable String name, String header) {
-        Form form = Form.parse(header);
+    static SequenceException refusal(@Nullable String name, Form form) {
         String problem = form.text("problem");
         String value = form.has("value") ? form.text("value") : null;
         return switch (form.text("kind")) {

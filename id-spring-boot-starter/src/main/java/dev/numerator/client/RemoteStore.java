@@ -1,8 +1,15 @@
 package dev.numerator.client;
 
+import dev.numerator.SequenceException;
+import dev.numerator.SequenceLockException;
+import dev.numerator.SequenceUnavailableException;
+import dev.numerator.client.Batches.Answer;
+import dev.numerator.client.Batches.Part;
 import dev.numerator.internal.spi.Definition;
 import dev.numerator.internal.spi.Lease;
 import dev.numerator.internal.spi.LeaseRequest;
+import dev.numerator.internal.spi.Operation;
+import dev.numerator.internal.spi.Outcome;
 import dev.numerator.internal.spi.Range;
 import dev.numerator.internal.spi.RangeRequest;
 import dev.numerator.internal.spi.RangeSource;
@@ -10,25 +17,50 @@ import dev.numerator.internal.spi.RangeStore;
 import dev.numerator.internal.spi.WorkerStore;
 import dev.numerator.internal.table.HighWaterMarks;
 import dev.numerator.store.CounterKey;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Ranges, workers and definitions from id servers. Any server can answer any call, as they share their databases. */
 final class RemoteStore implements RangeStore, WorkerStore {
 
     private final Servers servers;
+    private final Batches batches;
     private final HighWaterMarks<CounterKey> marks = new HighWaterMarks<>();
 
     RemoteStore(Servers servers) {
         this.servers = servers;
+        this.batches = new Batches(servers);
     }
 
     @Override
     public void verify(Collection<? extends Definition> definitions) {
-        servers.callAtStartUp(Protocol.PING, new Form());
-        definitions.forEach(definition -> servers.callAtStartUp(Protocol.VERIFY, form(definition)));
+        servers.call(Protocol.PING, new Form(), true, reply -> reply);
+        List<Part<Form>> parts = definitions.stream()
+                .map(definition -> new Part<Form>(form(definition), reply -> reply))
+                .toList();
+        for (int done = 0; done < parts.size(); ) {
+            List<Answer<Form>> answers = batches.sendFirst(Protocol.VERIFY_BATCH, parts.subList(done, parts.size()));
+            if (answers.isEmpty()) {
+                servers.call(Protocol.VERIFY, parts.get(done++).call(), true, reply -> reply);
+            }
+            Optional<RuntimeException> failure = answers.stream()
+                    .flatMap(answer -> Stream.ofNullable(answer.failure()))
+                    .max(Comparator.comparing(SequenceException::isRefusal));
+            if (failure.isPresent()) {
+                throw failure.get();
+            }
+            done += answers.size();
+        }
     }
 
     @Override
@@ -45,7 +77,62 @@ final class RemoteStore implements RangeStore, WorkerStore {
 
     @Override
     public RangeSource open(CounterKey key, Definition definition) {
-        return new RemoteCounter(key, definition);
+        return new RemoteCounter(servers, batches, marks, key, definition);
+    }
+
+    /** A give-back needs no call. The reservations go by name, so that a batch holds each definition once. */
+    @Override
+    public List<Outcome> run(List<Operation> operations) {
+        List<Outcome> outcomes = new ArrayList<>(Collections.nCopies(operations.size(), Outcome.Plain.GIVEN_BACK));
+        Map<Integer, Part<Range>> parts = new HashMap<>();
+        for (int i = 0; i < operations.size(); i++) {
+            RangeRequest request = operations.get(i).request();
+            if (request != null) {
+                parts.put(i, ((RemoteCounter) operations.get(i).source()).part(request));
+            }
+        }
+        List<Map.Entry<Integer, Part<Range>>> sorted = parts.entrySet().stream()
+                .sorted(Comparator.comparing(entry -> entry.getValue().call().raw("name")))
+                .toList();
+        List<Outcome> reserved =
+                reserve(sorted.stream().map(Map.Entry::getValue).toList());
+        for (int i = 0; i < sorted.size(); i++) {
+            outcomes.set(sorted.get(i).getKey(), reserved.get(i));
+        }
+        return outcomes;
+    }
+
+    /** A long round takes several batches. Ranges that have come are not lost to a later batch, nor held up for long. */
+    private List<Outcome> reserve(List<Part<Range>> parts) {
+        long until = System.nanoTime() + servers.timeoutNanos() / 3;
+        List<Outcome> outcomes = new ArrayList<>();
+        Outcome ofTheRest = Outcome.Plain.BUSY;
+        try {
+            while (outcomes.size() < parts.size() && (outcomes.isEmpty() || until - System.nanoTime() > 0)) {
+                List<Answer<Range>> answers =
+                        batches.sendFirst(Protocol.RESERVE_BATCH, parts.subList(outcomes.size(), parts.size()));
+                if (answers.isEmpty()) {
+                    ofTheRest = Outcome.Plain.ALONE;
+                    break;
+                }
+                answers.forEach(answer -> outcomes.add(outcome(answer)));
+            }
+        } catch (SequenceUnavailableException e) {
+            if (outcomes.isEmpty()) {
+                throw e;
+            }
+            ofTheRest = new Outcome.Failed(e);
+        }
+        outcomes.addAll(Collections.nCopies(parts.size() - outcomes.size(), ofTheRest));
+        return outcomes;
+    }
+
+    private static Outcome outcome(Answer<Range> answer) {
+        RuntimeException failure = answer.failure();
+        if (failure == null) {
+            return new Outcome.Reserved(Objects.requireNonNull(answer.value()));
+        }
+        return failure instanceof SequenceLockException ? Outcome.Plain.BUSY : new Outcome.Failed(failure);
     }
 
     @Override
@@ -87,7 +174,7 @@ final class RemoteStore implements RangeStore, WorkerStore {
         servers.call(Protocol.RELEASE, form(lease).with("used", lastUsed), reply -> reply);
     }
 
-    private static Form form(Definition definition) {
+    static Form form(Definition definition) {
         return new Form().with("name", definition.name()).with("definition", definition.text());
     }
 
@@ -96,67 +183,5 @@ final class RemoteStore implements RangeStore, WorkerStore {
                 .with("name", lease.name())
                 .with("worker", lease.worker())
                 .with("holder", lease.holder());
-    }
-
-    /** One counter on the servers. It accepts a range only if that lies above every range that this process has had. */
-    private final class RemoteCounter implements RangeSource {
-
-        private final CounterKey key;
-        private final Definition definition;
-
-        /** The end of the last range. It counts even if {@link #marks} has forgotten the key. */
-        private long seen = -1;
-
-        RemoteCounter(CounterKey key, Definition definition) {
-            this.key = key;
-            this.definition = definition;
-        }
-
-        /** May return fewer values than are needed, and the caller then asks again. A legacy table may grant more. */
-        @Override
-        public synchronized Range reserve(RangeRequest request) {
-            seen = Math.max(seen, marks.get(key));
-            Form call = counterForm()
-                    .with("needed", Math.min(request.needed(), Protocol.MAX_NEEDED))
-                    .with("wanted", Math.min(request.wanted(), Protocol.MAX_RANGE))
-                    .with("held", request.held())
-                    .with("width", request.width())
-                    .with("above", request.above())
-                    .with("seen", seen)
-                    .with("larger", true);
-            Range range = servers.call(Protocol.RESERVE, call, reply -> read(reply, request.withFloor(seen)));
-            if (range.count() > 0) {
-                seen = range.last();
-                marks.raise(key, seen);
-            }
-            return range;
-        }
-
-        private static Range read(Form reply, RangeRequest request) {
-            int stride = (int) reply.number("stride", 1, Integer.MAX_VALUE);
-            long after = reply.number("after", -stride, Long.MAX_VALUE);
-            Range range = new Range(after, reply.number("count", 0, Protocol.MAX_RANGE), stride);
-            if (range.count() > range.room(request.max())) {
-                throw new IllegalArgumentException("its range passes " + request.max());
-            }
-            if (range.count() > 0 && range.first() <= request.above()) {
-                throw new IllegalArgumentException(
-                        "its range begins at " + range.first() + ", but this client has reached " + request.above());
-            }
-            return range;
-        }
-
-        @Override
-        public void advanceTo(long value) {
-            servers.call(Protocol.ADVANCE, counterForm().with("value", value), reply -> reply);
-        }
-
-        /** A server cannot know what a client has issued, so it takes nothing back. */
-        @Override
-        public void giveBack(long lastUsed) {}
-
-        private Form counterForm() {
-            return form(definition).with("scope", key.scope()).with("period", key.period());
-        }
     }
 }

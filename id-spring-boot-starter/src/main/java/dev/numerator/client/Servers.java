@@ -1,8 +1,6 @@
 package dev.numerator.client;
 
-import dev.numerator.SequenceConfigurationException;
 import dev.numerator.SequenceException;
-import dev.numerator.SequenceLockException;
 import dev.numerator.SequenceUnavailableException;
 import dev.numerator.internal.connection.Failover;
 import dev.numerator.store.StoreLifecycle;
@@ -14,7 +12,6 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -36,10 +33,15 @@ final class Servers implements StoreLifecycle {
     static final String URLS = "numerator.client.urls";
     static final String TOKEN = "numerator.client.token";
 
+    /** In bytes, for each line. */
     private static final int LONGEST_REPLY = 4096;
 
     /** The least that a server gets at start-up, when classes load and connections open, and no caller is waiting. */
     private static final long START_UP_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    /** A call, whichever server gets it. Its errors name the sequence, if it is about one. */
+    record Request(
+            String route, @Nullable String name, String mediaType, String body, int replyLines, boolean atStartUp) {}
 
     private final List<String> urls;
     private final String token;
@@ -61,47 +63,51 @@ final class Servers implements StoreLifecycle {
 
     /** The reader throws {@link IllegalArgumentException} for a reply that cannot be right. */
     <T> T call(String route, Form request, Function<Form, T> reader) {
-        return call(route, request, 0, reader);
+        return call(route, request, false, reader);
     }
 
-    void callAtStartUp(String route, Form request) {
-        call(route, request, START_UP_NANOS, reply -> reply);
+    <T> T call(String route, Form form, boolean atStartUp, Function<Form, T> reader) {
+        String name = form.has("name") ? form.text("name") : null;
+        Request request = new Request(route, name, Form.MEDIA_TYPE, form.encode(), 1, atStartUp);
+        return send(request, reply -> reader.apply(reply.form(name)));
     }
 
     /** Nobody comes after the last server, so it gets the whole timeout. Its answer tells a locked row from an outage. */
-    private <T> T call(String route, Form request, long leastNanos, Function<Form, T> reader) {
+    <T> T send(Request request, Function<ServerReply, T> reader) {
         AtomicInteger untried = new AtomicInteger(urls.size());
         return withPool(pool -> failover.call(i -> {
             long share = untried.decrementAndGet() == 0 ? timeoutNanos : timeoutNanos / urls.size();
-            Duration patience = Duration.ofNanos(Math.max(share, leastNanos));
-            return attempt(pool.client(), urls.get(i), route, request, patience, reader);
+            Duration patience = Duration.ofNanos(Math.max(share, request.atStartUp ? START_UP_NANOS : 0));
+            return attempt(pool.client(), urls.get(i), request, patience, reader);
         }));
     }
 
+    long timeoutNanos() {
+        return timeoutNanos;
+    }
+
     private <T> T attempt(
-            HttpClient http, String server, String route, Form request, Duration patience, Function<Form, T> reader) {
-        String name = request.has("name") ? request.text("name") : null;
+            HttpClient http, String server, Request request, Duration patience, Function<ServerReply, T> reader) {
+        String name = request.name;
+        int longest = LONGEST_REPLY * request.replyLines;
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         CompletableFuture<HttpResponse<Void>> exchange = http.sendAsync(
-                HttpRequest.newBuilder(URI.create(server + Protocol.ROOT + route))
+                HttpRequest.newBuilder(URI.create(server + Protocol.ROOT + request.route))
                         .timeout(patience)
                         .header("Authorization", "Bearer " + token)
-                        .header("Content-Type", Form.MEDIA_TYPE + ";charset=UTF-8")
-                        .POST(HttpRequest.BodyPublishers.ofString(request.encode()))
+                        .header("Content-Type", request.mediaType + ";charset=UTF-8")
+                        .header(Protocol.WAIT_HEADER, Long.toString(patience.toMillis() * 3 / 4))
+                        .POST(HttpRequest.BodyPublishers.ofString(request.body))
                         .build(),
-                HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> chunk.ifPresent(
-                        bytes -> body.write(bytes, 0, Math.min(bytes.length, LONGEST_REPLY - body.size())))));
+                HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk ->
+                        chunk.ifPresent(bytes -> body.write(bytes, 0, Math.min(bytes.length, longest - body.size())))));
         try {
             // The request's own timeout covers only the headers, so the wait for the body needs this one.
-            checkStatus(server, name, exchange.get(patience.toNanos(), TimeUnit.NANOSECONDS));
-            Form reply = Form.parse(body.toString(StandardCharsets.UTF_8));
-            // This is the last field, so a reply that was cut short lacks it.
-            if (!reply.text("ok").equals("true")) {
-                throw new IllegalArgumentException("it is incomplete");
-            }
-            return reader.apply(reply);
+            HttpResponse<Void> response = exchange.get(patience.toNanos(), TimeUnit.NANOSECONDS);
+            String text = body.toString(StandardCharsets.UTF_8);
+            return reader.apply(new ServerReply(server, response.statusCode(), response.headers(), text));
         } catch (IllegalArgumentException | ArithmeticException e) {
-            throw failure(server, name, "sent a reply that was dropped: " + e.getMessage(), e);
+            throw dropped(server, name, e);
         } catch (TimeoutException e) {
             throw failure(server, name, "did not answer within " + patience.toMillis() + " ms", e);
         } catch (ExecutionException e) {
@@ -114,31 +120,11 @@ final class Servers implements StoreLifecycle {
         }
     }
 
-    private static void checkStatus(String server, @Nullable String name, HttpResponse<?> response) {
-        int status = response.statusCode();
-        if (status == 200) {
-            return;
-        }
-        Optional<String> refusal = response.headers().firstValue(Protocol.REFUSAL_HEADER);
-        if (refusal.isPresent()) {
-            throw Protocol.refusal(name, refusal.get());
-        }
-        if (response.headers().firstValue(Protocol.LOCKED_HEADER).isPresent()) {
-            throw new SequenceLockException(name, "the id server " + server + " found its row locked.", null);
-        }
-        if (status == 403 && name != null) {
-            String remedy = "Add the name to this client's sequences under numerator.server.clients";
-            throw new SequenceConfigurationException(
-                    name, TOKEN, null, "may not use this sequence at " + server, remedy);
-        } else if (status == 401 || status == 403) {
-            String remedy = "Use a token that the server has under numerator.server.clients";
-            throw new SequenceConfigurationException(name, TOKEN, null, "is not accepted by " + server, remedy);
-        }
-        String hint = status < 500 ? "; check " + URLS + " (redirects are not followed)" : "; see its log";
-        throw failure(server, name, "answered with status " + status + hint, null);
+    static SequenceUnavailableException dropped(String server, @Nullable String name, RuntimeException reason) {
+        return failure(server, name, "sent a reply that was dropped: " + reason.getMessage(), reason);
     }
 
-    private static SequenceUnavailableException failure(
+    static SequenceUnavailableException failure(
             String server, @Nullable String name, String problem, @Nullable Throwable cause) {
         return new SequenceUnavailableException(name, "the id server " + server + " " + problem + ".", cause);
     }

@@ -1,10 +1,10 @@
 package dev.numerator.internal.segment;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.numerator.SequenceException;
 import dev.numerator.SequenceExhaustedException;
 import dev.numerator.SequenceSuspendedException;
-import dev.numerator.SequenceUnavailableException;
-import dev.numerator.internal.metrics.SequenceMetrics;
 import dev.numerator.internal.schedule.Deadline;
 import dev.numerator.internal.schedule.NodeContext;
 import dev.numerator.internal.schedule.Retry;
@@ -13,14 +13,10 @@ import dev.numerator.internal.spi.Range;
 import dev.numerator.internal.spi.RangeRequest;
 import dev.numerator.internal.spi.RangeSource;
 import dev.numerator.store.CounterKey;
+import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Phaser;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>No call can exhaust it: a range is at most 1% of what remains, or one value, and a jump leaves a tenth.
  */
-public final class LentCounter implements SequenceMetrics.Monitored {
+public final class LentCounter {
 
     /** The lowest and highest value to hand out. If {@code narrowed}, the client believes in a higher {@code max}. */
     public record Bounds(long start, long max, boolean narrowed) {}
@@ -51,113 +47,105 @@ public final class LentCounter implements SequenceMetrics.Monitored {
     private final RangeSource source;
     private final Bounds bounds;
     private final StoreScheduler scheduler;
-    private final SequenceMetrics metrics;
-    private final Runnable suspendOwnCounter;
-    private final Retry recheck;
-    private final AtomicBoolean suspended = new AtomicBoolean();
-    private final Semaphore turn = new Semaphore(1);
+    private final LoanQueue queue;
 
-    /** The source has written this value, so the source itself would notice a row that was set back below it. */
-    private volatile long written = -1;
+    /** The latest look-up of a segment's size. While it runs, later callers share it, so it holds one thread at most. */
+    private CompletableFuture<Long> size = completedFuture(0L);
+
+    private @Nullable Retry sizing;
 
     LentCounter(CounterKey key, RangeSource source, Bounds bounds, NodeContext node, Runnable suspendOwnCounter) {
         this.key = key;
         this.source = source;
         this.bounds = bounds;
         this.scheduler = node.scheduler();
-        this.metrics = node.metrics(key.name());
-        this.suspendOwnCounter = suspendOwnCounter;
-        this.recheck = new Retry(scheduler, key.name(), () -> {
-            if (node.lifecycle().isRunning()) {
-                // This throws, and so is retried, for as long as the counter is suspended.
-                position(-1);
-            }
-            metrics.remove(this, 0);
-            suspended.set(false);
-        });
+        this.queue = new LoanQueue(key, source, node, suspendOwnCounter);
     }
 
     public long max() {
         return bounds.max();
     }
 
-    /**
-     * Makes one attempt on the caller's thread, for a client that retries by itself. A batch above the 1% takes several calls.
-     *
-     * @param seen the highest value that the client has been handed, or -1
-     */
-    public Range reserve(RangeRequest asked, long seen) {
-        return inTurn(() -> grant(asked, seen));
+    /** See {@link RangeSource#width}. */
+    public long width() {
+        return source.width();
     }
 
-    /** Reserves values above 0 for a client that never retries. The scheduler retries until the timeout; size may do I/O. */
+    /**
+     * Starts a reservation for a client that retries by itself. A batch above the 1% takes several calls.
+     *
+     * @param seen the highest value that the client has been handed, or -1
+     * @param learnsWidth whether the client will keep to {@link #width}
+     */
+    public Loan reserve(RangeRequest asked, long seen, boolean learnsWidth, Loan.Retries retries) {
+        Loan loan = newLoan(retries);
+        return loan.follow(grant(loan, asked, seen).thenCompose(range -> {
+            // A client that cannot learn of another node's narrow width would ask again at once, for ever.
+            boolean wouldSpin = !learnsWidth
+                    && range.count() == 0
+                    && asked.needed() == 0
+                    && RangeRequest.mayHold(range, asked.width()) > asked.held();
+            return wouldSpin ? take(loan, asked, 1, 0, floor(asked, seen)) : completedFuture(range);
+        }));
+    }
+
+    /** Reserves values above 0 for a client that never retries. The scheduler retries until the timeout. */
+    public Range reserveWithRetries(long size) {
+        return reserveWithRetries(completedFuture(size));
+    }
+
+    /** The same, for a size that takes I/O to find. */
     public Range reserveWithRetries(LongSupplier size) {
-        AtomicReference<@Nullable Range> reserved = new AtomicReference<>();
-        Deadline deadline = scheduler.deadline();
-        takeTurn(deadline);
-        // An attempt may outlast its caller. It keeps the turn, or later callers would fill all the scheduler's
-        // threads.
-        Phaser users = new Phaser(1) {
-            @Override
-            protected boolean onAdvance(int phase, int parties) {
-                turn.release();
-                return true;
-            }
-        };
-        try {
-            scheduler.call(key.name(), deadline, () -> {
-                if (users.register() >= 0) {
-                    try {
-                        reserved.set(grant(new RangeRequest(1, size.getAsLong(), 0, 0, max(), max()), -1));
-                    } finally {
-                        users.arriveAndDeregister();
+        return reserveWithRetries(lookUp(size));
+    }
+
+    private Range reserveWithRetries(CompletableFuture<Long> size) {
+        Loan loan = newLoan(Loan.Retries.ALL);
+        return await(
+                loan, size.thenCompose(wanted -> grant(loan, new RangeRequest(1, wanted, 0, 0, max(), max()), -1)));
+    }
+
+    private synchronized CompletableFuture<Long> lookUp(LongSupplier supplier) {
+        if (size.isDone()) {
+            CompletableFuture<Long> answer = new CompletableFuture<>();
+            size = answer;
+            sizing = new Retry(scheduler, key.name(), () -> {
+                try {
+                    answer.complete(supplier.getAsLong());
+                } catch (SequenceException e) {
+                    if (!SequenceException.isRefusal(e)) {
+                        throw e;
                     }
+                    answer.completeExceptionally(e);
                 }
             });
-            return Objects.requireNonNull(reserved.get());
-        } finally {
-            users.arriveAndDeregister();
+            sizing.start();
         }
+        Objects.requireNonNull(sizing).expedite();
+        return size;
     }
 
     public void advanceTo(long value) {
-        inTurn(() -> {
-            long limit = jumpLimit(positionEvenIfSuspended());
-            if (value > limit) {
-                throw new TooFarException(key.name(), "advanceTo", value, limit);
-            }
-            source.advanceTo(value);
-            recheck.expedite();
-            return value;
-        });
-    }
-
-    private <T> T inTurn(Supplier<T> action) {
-        takeTurn(scheduler.deadline());
-        try {
-            return action.get();
-        } finally {
-            turn.release();
+        Deadline deadline = scheduler.deadline();
+        long limit = jumpLimit(positionEvenIfSuspended());
+        if (value > limit) {
+            throw new TooFarException(key.name(), "advanceTo", value, limit);
         }
+        scheduler.call(key.name(), deadline, () -> source.advanceTo(value));
+        queue.advanced();
     }
 
-    /** The wait is limited. Otherwise clients' retries would pile up behind a frozen database, and take all threads. */
-    private void takeTurn(Deadline deadline) {
-        try {
-            if (!turn.tryAcquire(deadline.nanosLeft(), TimeUnit.NANOSECONDS)) {
-                throw new SequenceUnavailableException(key.name(), "an earlier call to the store has not ended.", null);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new SequenceUnavailableException(key.name(), "the call was interrupted.", e);
-        }
-    }
-
-    private Range grant(RangeRequest asked, long seen) {
-        long floor = Math.max(Math.max(asked.above(), seen), bounds.start() - 1);
+    /** A usual call is one step. The row is read first only if the client's claims must be checked against it. */
+    private CompletableFuture<Range> grant(Loan loan, RangeRequest asked, long seen) {
+        long floor = floor(asked, seen);
         long missing = asked.needed() == 0 ? 0 : Math.max(1, asked.needed() - asked.held());
-        if (floor > written || (missing > 1 && max() < Long.MAX_VALUE)) {
-            Range here = position(-1);
+        boolean jumps = asked.above() > Math.max(queue.written(), Math.max(0, bounds.start() - 1));
+        // Of several missing values, the client gets up to 1% of what is left below max, whatever the width is.
+        long held = missing > 1 ? 0 : asked.held();
+        if (!jumps && seen <= queue.written() && (missing <= 1 || max() == Long.MAX_VALUE)) {
+            return take(loan, asked, missing, held, floor);
+        }
+        return position(loan, -1).thenCompose(here -> {
             // A database that owns all values cannot be behind a client. The client may be wrong, so only it stops.
             if (here.stride() == 1 && here.after() < seen) {
                 throw new SequenceSuspendedException(
@@ -169,21 +157,31 @@ public final class LentCounter implements SequenceMetrics.Monitored {
             }
             if (seen > limit) {
                 // This database lags far behind the one that the client drew from, and catches up call by call.
-                Range passed = take(new RangeRequest(1, 1, 0, limit - here.stride(), max(), max()));
-                return passed.drop(passed.count());
+                return queue.reserve(loan, new RangeRequest(1, 1, 0, limit - here.stride(), max(), max()))
+                        .thenApply(passed -> passed.drop(passed.count()));
             }
-            Range from = floor > here.after() ? position(floor) : here;
-            if (missing > from.room(max())) {
-                return exhausted(from, missing);
-            }
-        }
-        // A client that believes in a greater width would answer an empty range by asking again at once.
-        long needed = missing > 0 || bounds.narrowed() ? 1 : 0;
-        // The one needed value counts as held, and so towards the 1%.
-        long held = Math.max(needed, missing > 1 || bounds.narrowed() ? 0 : asked.held());
-        long wanted = Math.max(missing, asked.wanted());
-        Range range = take(new RangeRequest(needed, wanted, held, floor, max(), Math.min(asked.width(), max())));
-        return range.count() > 0 ? range : exhausted(range, needed);
+            return (floor > here.after() ? position(loan, floor) : completedFuture(here)).thenCompose(from -> {
+                long atOnce = Math.min(missing, Math.max(1, RangeRequest.mayHold(from, max())));
+                return missing > from.room(max())
+                        ? completedFuture(exhausted(from, missing))
+                        : take(loan, asked, atOnce, held, floor);
+            });
+        });
+    }
+
+    /** Reserves at least {@code least} values, and as many more as the client wants and may hold. */
+    private CompletableFuture<Range> take(Loan loan, RangeRequest asked, long least, long clientHolds, long floor) {
+        // A client that believes in a greater max would answer an empty range by asking again at once.
+        long needed = Math.max(least, bounds.narrowed() ? 1 : 0);
+        // The needed values count as held, and so towards the 1%.
+        long held = Math.max(needed, bounds.narrowed() ? 0 : clientHolds);
+        long wanted = Math.max(least, asked.wanted());
+        return queue.reserve(loan, new RangeRequest(needed, wanted, held, floor, max(), Math.min(asked.width(), max())))
+                .thenApply(range -> range.count() > 0 ? range : exhausted(range, needed));
+    }
+
+    private long floor(RangeRequest asked, long seen) {
+        return Math.max(Math.max(asked.above(), seen), bounds.start() - 1);
     }
 
     /** A client that knows the width sees from an empty range that too little is left. Any other must be told. */
@@ -200,38 +198,25 @@ public final class LentCounter implements SequenceMetrics.Monitored {
     }
 
     private long positionEvenIfSuspended() {
+        Loan loan = newLoan(Loan.Retries.WHILE_BUSY);
         try {
-            return position(-1).after();
+            return await(loan, position(loan, -1)).after();
         } catch (SequenceSuspendedException e) {
             return e.getHighestReserved();
         }
     }
 
     /** Where the counter stands, as an empty range. It writes nothing. */
-    private Range position(long floor) {
-        return take(new RangeRequest(0, 0, 0, floor, max(), max()));
+    private CompletableFuture<Range> position(Loan loan, long floor) {
+        return queue.reserve(loan, new RangeRequest(0, 0, 0, floor, max(), max()));
     }
 
-    /** A suspension holds for the whole node: its own counter drops its values, and the monitor shows the suspension. */
-    private Range take(RangeRequest request) {
-        try {
-            Range range = source.reserve(request);
-            if (range.count() > 0) {
-                written = range.last();
-            }
-            return range;
-        } catch (SequenceSuspendedException e) {
-            if (suspended.compareAndSet(false, true)) {
-                suspendOwnCounter.run();
-                metrics.add(this);
-                recheck.start();
-            }
-            throw e;
-        }
+    private Loan newLoan(Loan.Retries retries) {
+        return new Loan(key.name(), retries, scheduler.timeoutNanos());
     }
 
-    @Override
-    public SequenceMetrics.Reading read() {
-        return new SequenceMetrics.Reading(key.name() + key.qualifier(), 0, 0, false, 0, recheck.failure(), null);
+    private static Range await(Loan loan, CompletableFuture<Range> steps) {
+        Loan.await(List.of(loan.follow(steps)), Loan.UNTIL_TIMEOUT);
+        return loan.range();
     }
 }

@@ -141,9 +141,10 @@ record TinyidRoutes(
         RangeSettings settings = catalog.get(name).ranges;
         int size = (int) Math.min(segmentSize, settings.maxStep());
         LentCounter.Bounds bounds = new LentCounter.Bounds(settings.start(), Math.min(settings.max(), HIGHEST), true);
-        Range range = engine.lend(new CounterKey(name, "", ""), null, bounds)
-                .reserveWithRetries(
-                        () -> legacy == null ? size : legacy.step(name).orElse(size));
+        LentCounter counter = engine.lend(new CounterKey(name, "", ""), null, bounds);
+        Range range = legacy == null
+                ? counter.reserveWithRetries(size)
+                : counter.reserveWithRetries(() -> legacy.step(name).orElse(size));
         call.count(range.count());
         // The client issues the values in (current, max] that leave the remainder when divided by delta.
         long current = range.first() - 1;
