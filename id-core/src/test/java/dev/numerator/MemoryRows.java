@@ -6,12 +6,16 @@ import dev.numerator.store.Row;
 import dev.numerator.store.RowChange;
 import dev.numerator.store.RowStore;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -33,6 +37,12 @@ final class MemoryRows implements RowStore {
 
     /** Rows of another node's open transaction: nobody sees one until an insert of its key has lost to it. */
     final Map<CounterKey, Row> uncommitted = new ConcurrentHashMap<>();
+
+    /** Rows that another transaction holds. A round passes over them, and a single write waits for them in vain. */
+    final Set<CounterKey> locked = ConcurrentHashMap.newKeySet();
+
+    /** Runs on the changes of each round, before they are written. */
+    volatile Consumer<List<RowChange>> beforeRound = changes -> {};
 
     private final Clock clock;
 
@@ -66,7 +76,25 @@ final class MemoryRows implements RowStore {
     }
 
     @Override
+    public List<Boolean> tryUpdate(List<CounterKey> keys, Function<List<Row>, List<RowChange>> rule) {
+        List<RowChange> changes = rule.apply(keys.isEmpty() ? List.of() : read(keys));
+        beforeRound.accept(changes);
+        List<RowChange> free = changes.stream()
+                .filter(change -> !locked.contains(change.before().key()))
+                .toList();
+        List<Boolean> made = free.isEmpty() ? List.of() : compareAndSet(free);
+        return changes.stream()
+                .map(free::indexOf)
+                .map(index -> index >= 0 && made.get(index))
+                .toList();
+    }
+
+    @Override
     public Optional<RowChange> updateLocked(CounterKey key, UnaryOperator<Row> rule) {
+        if (locked.contains(key)) {
+            NodeTest.latency(Duration.ofMillis(50)).run();
+            throw new SequenceLockException(null, "A row is locked.", null);
+        }
         Supplier<RowChange> update = () -> {
             RowChange change = new RowChange(row(key), rule.apply(row(key)));
             compareAndSet(change);

@@ -10,6 +10,7 @@ import dev.numerator.internal.spi.Range;
 import dev.numerator.store.CounterKey;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -253,20 +254,24 @@ final class SegmentSequence extends AbstractSequence {
      * Near the end of the period, this prepares the next period's counter. Before that, it returns the clock reading at which
      * the cached period must expire, so that a call near the end comes here again.
      */
-    private long watchPeriodEnd(Counter counter, DateInterval interval, long now) {
-        if (clock == null || counter.key().period().isEmpty()) {
+    private long watchPeriodEnd(Counter counter, DateInterval interval, long reading) {
+        if (counter.key().period().isEmpty()) {
             return Long.MAX_VALUE;
         }
+        // A handle with a date of its own reads no clock, but that date is mostly today's.
+        long now = clock != null ? reading : handles.node().clock().millis();
         LocalDateTime localEnd = sequence.format.periodOf(interval.time()).end();
         long end = localEnd.atZone(sequence.zone).toInstant().toEpochMilli();
         long latest = end - Math.max(handles.node().reserve().toMillis(), SHORTEST_LEAD_MILLIS);
         if (now < latest - SPREAD_MILLIS - ACTIVE_MILLIS) {
             return latest - SPREAD_MILLIS - ACTIVE_MILLIS;
         }
-        long from = latest - ThreadLocalRandom.current().nextLong(SPREAD_MILLIS);
-        Duration lead = Duration.ofMillis(end - now);
-        counter.prepareNextPeriod(
-                from, now, () -> handles.prepare(key(dateAt(end).time()), counter, lead));
+        if (now < end) {
+            long from = latest - ThreadLocalRandom.current().nextLong(SPREAD_MILLIS);
+            LocalDateTime next = LocalDateTime.ofInstant(Instant.ofEpochMilli(end), sequence.zone);
+            counter.prepareNextPeriod(
+                    from, now, () -> handles.prepare(key(next), counter, Duration.ofMillis(end - now)));
+        }
         return Long.MAX_VALUE;
     }
 

@@ -55,6 +55,9 @@ public final class Counter implements SequenceMetrics.Monitored {
     private volatile @Nullable NextPeriod nextPeriod;
     private volatile @Nullable Runnable onRetired;
 
+    /** The counter of the period before, from the time when that has prepared this one until its first use. */
+    volatile @Nullable CounterKey preparedBy;
+
     // The monitor guards the fields below.
     private final SegmentBuffer buffer = new SegmentBuffer();
     private final Waiters waiters;
@@ -67,6 +70,9 @@ public final class Counter implements SequenceMetrics.Monitored {
 
     /** What the store is being asked for. If the counter is retired meanwhile, the give-back waits for the answer. */
     private @Nullable RangeRequest request;
+
+    /** Why the last reservation failed. It is cleared only as the next range arrives, so a status never runs ahead. */
+    private @Nullable RuntimeException failure;
 
     private long requestedAt;
     private int giveBacks;
@@ -377,6 +383,7 @@ public final class Counter implements SequenceMetrics.Monitored {
 
     private void reserved(RangeRequest asked, Range range) {
         fetching = false;
+        failure = null;
         seal();
         policy.fetched(asked, range, source.width());
         buffer.add(range);
@@ -396,6 +403,7 @@ public final class Counter implements SequenceMetrics.Monitored {
     }
 
     private void reservationFailed(RuntimeException failure) {
+        this.failure = failure;
         if (failure instanceof SequenceSuspendedException) {
             // Another node may have reserved the same values since the row was set back.
             suspend();
@@ -424,7 +432,13 @@ public final class Counter implements SequenceMetrics.Monitored {
         fetch.recheck();
         double used = policy.used(buffer.count() == 0 ? null : buffer.head().drop(active.issued()));
         return new SequenceMetrics.Reading(
-                key.name() + key.qualifier(), issued(), held(), everCalled, used, fetch.failure(), null);
+                key.name() + key.qualifier(),
+                issued(),
+                held(),
+                everCalled,
+                used,
+                failure != null ? failure : fetch.failure(),
+                null);
     }
 
     private long issued() {

@@ -66,8 +66,12 @@ public final class CounterCache {
     public Counter get(CounterKey key, Definition definition, RangeSettings settings, @Nullable Counter previous) {
         Counter counter = open(key, definition, settings, previous);
         // The previous period makes room first, so a new period evicts nobody.
-        if (previous != null && !previous.key().equals(key) && live.asMap().remove(previous.key(), previous)) {
-            standBy(previous, AFTER_PERIOD);
+        CounterKey before = previous != null ? previous.key() : counter.preparedBy;
+        counter.preparedBy = null;
+        Counter ended =
+                before == null || before.equals(key) ? null : live.asMap().remove(before);
+        if (ended != null) {
+            standBy(ended, AFTER_PERIOD);
         }
         if (live.getIfPresent(key) != counter) {
             standby.invalidate(key);
@@ -81,6 +85,7 @@ public final class CounterCache {
     public void prepare(CounterKey key, Definition definition, RangeSettings settings, Counter current, Duration lead) {
         Counter counter = open(key, definition, settings, current);
         if (live.policy().getIfPresentQuietly(key) != counter) {
+            counter.preparedBy = current.key();
             standBy(counter, lead.plus(idle));
         }
         counter.prefetch();

@@ -90,7 +90,8 @@ final class PrefetchPolicy {
 
     /** How many of the held values may be issued until a fetch is due; 0 or less if it is due now. */
     long beforeFetch(long held, long issued) {
-        return held - (long) (target(issued) * Demand.LOW_WATER);
+        long target = target(issued);
+        return held - Math.max((long) (target * Demand.LOW_WATER), Math.min(target, spare(issued)) - 1);
     }
 
     /** Whether to fetch: to hold more, or to tell other nodes of a narrower width. */
@@ -159,11 +160,15 @@ final class PrefetchPolicy {
         return settings.stepWithin(narrowest());
     }
 
+    /** The fewest values to hold, where demand alone sizes the ranges. */
+    private long spare(long issued) {
+        long calls = demand.isKnown() ? 1 : 1 + Math.max(0, issued - issuedAtSample);
+        return settings.fitsDemand() && !node.reserve().isZero() ? SPARE * calls : 0;
+    }
+
     private long target(long issued) {
-        Demand now = demand(issued);
-        long calls = now.isKnown() ? 1 : 1 + Math.max(0, issued - issuedAtSample);
-        long least = settings.fitsDemand() && !node.reserve().isZero() ? SPARE * calls : step();
-        long wanted = Math.max(least, now.target(node.reserve().toMillis()));
+        long forDemand = demand(issued).target(node.reserve().toMillis());
+        long wanted = Math.max(Math.max(step(), spare(issued)), forDemand);
         return Math.min(wanted, Math.min(settings.maxStep(), mayHold()));
     }
 }
