@@ -63,7 +63,7 @@ class EvictionTest extends TenantsTest {
                 : tenant(node, i).next();
         clock.set("2027-01-02T23:51:00Z");
         for (int i = 0; i < tenants; i++) {
-            next.apply(i);
+            var unused = next.apply(i);
         }
         until(node.engine::isQuiet);
         long waits = status(node).waits();

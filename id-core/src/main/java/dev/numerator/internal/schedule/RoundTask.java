@@ -49,7 +49,7 @@ public final class RoundTask extends StoreTask {
     }
 
     @Override
-    public void start() {
+    public synchronized void start() {
         start(0);
     }
 

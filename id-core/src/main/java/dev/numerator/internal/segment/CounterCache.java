@@ -92,7 +92,7 @@ public final class CounterCache {
     }
 
     private void standBy(Counter counter, Duration time) {
-        standby.policy().expireVariably().orElseThrow().put(counter.key(), counter, time);
+        var unused = standby.policy().expireVariably().orElseThrow().put(counter.key(), counter, time);
     }
 
     private Counter open(CounterKey key, Definition definition, RangeSettings settings, @Nullable Counter previous) {

@@ -64,8 +64,8 @@ final class DefinitionHistory {
      * Records many definitions in two calls, and waits for no lock. Returns those that are still not recorded, each as
      * {@code BUSY} or with its refusal.
      */
-    Map<Definition, Outcome> tryRecord(List<Definition> definitions) {
-        Map<Definition, Outcome> unrecorded = new IdentityHashMap<>();
+    IdentityHashMap<Definition, Outcome> tryRecord(List<Definition> definitions) {
+        IdentityHashMap<Definition, Outcome> unrecorded = new IdentityHashMap<>();
         Map<String, Definition> byName = new LinkedHashMap<>();
         for (Definition definition : definitions) {
             if (!unrecorded.containsKey(definition) && !isKnown(definition)) {

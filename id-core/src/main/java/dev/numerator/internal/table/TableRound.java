@@ -9,6 +9,7 @@ import dev.numerator.store.Row;
 import dev.numerator.store.RowChange;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +55,7 @@ final class TableRound {
 
     List<Outcome> run(List<Operation> operations) {
         Outcome[] outcomes = new Outcome[operations.size()];
-        Map<Definition, Outcome> unrecorded = history.tryRecord(operations.stream()
+        IdentityHashMap<Definition, Outcome> unrecorded = history.tryRecord(operations.stream()
                 .filter(operation -> operation.request() != null)
                 .map(operation -> ((TableRangeSource) operation.source()).definition)
                 .toList());
