@@ -67,6 +67,14 @@ abstract class DatabaseContract {
     }
 
     @Nested
+    @Tag("many-counters")
+    class ManyCounters extends ManyCountersContract {
+        ManyCounters() {
+            super(engine);
+        }
+    }
+
+    @Nested
     @Tag("lease")
     class Lease extends LeaseContract {
         Lease() {
