@@ -132,6 +132,9 @@ public final class SequenceDefinition {
     }
 
     private SequenceDefinition with(String property, @Nullable Object value) {
+        if (value == null && !settings.containsKey(property)) {
+            return this;
+        }
         Map<String, Object> changed = new HashMap<>(settings);
         changed.compute(property, (key, old) -> value);
         return new SequenceDefinition(name, Map.copyOf(changed));

@@ -53,6 +53,12 @@ public record NumeratorProperties(
                 .toList();
     }
 
+    /** Spring's support for JPA hashes every bean. The record's own method is slow to link, and visits each sequence. */
+    @Override
+    public int hashCode() {
+        return table.hashCode();
+    }
+
     /**
      * A database, under {@code numerator.datasource} or in a list.
      *

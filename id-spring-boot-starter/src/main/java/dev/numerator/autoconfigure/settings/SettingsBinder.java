@@ -52,8 +52,7 @@ public final class SettingsBinder implements ConfigurationPropertiesBindHandlerA
         };
     }
 
-    /** Reads the names that begin with the letters {@code only}, after {@code numerator}. */
-    public <T> T read(Iterable<ConfigurationPropertySource> original, Class<T> record, String only) {
+    <T> T read(Iterable<ConfigurationPropertySource> original, Class<T> record, String only) {
         Key root = Key.root(record);
         KeyResolver keys = new KeyResolver(root);
         List<Map<String, ValueReader>> sources = new SettingsReader(original, keys, only).read();
