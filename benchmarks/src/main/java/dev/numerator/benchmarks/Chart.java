@@ -2,6 +2,7 @@ package dev.numerator.benchmarks;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.NavigableSet;
 
 /** Each kind through its handle, on one thread and the first JDK, beside its peer: an SVG bar chart. */
 final class Chart {
@@ -14,9 +15,9 @@ final class Chart {
 
     private Chart() {}
 
-    static String svg(List<Result> results) {
-        int java = results.get(0).java();
-        List<Result> shown = results.stream()
+    static String svg(NavigableSet<Row> rows) {
+        int java = rows.first().java();
+        List<Row> shown = rows.stream()
                 .filter(r -> r.java() == java && r.door() == Door.HANDLE && r.threads() == 1)
                 .toList();
         int height = TOP + ROW * shown.size();
@@ -26,11 +27,11 @@ final class Chart {
                 <text x="12" y="22" font-size="14" font-weight="bold">Values per second through a handle, on one thread and Java %d. Each pair has its own scale.</text>
                 """, WIDTH, height, java));
         int y = TOP;
-        for (Result result : shown) {
-            double longer = Math.max(result.ours().rate(), result.peer().rate());
-            svg.append(text(12, y + 19, result.kind().label()))
-                    .append(bar(y, result.ours().rate(), longer, "#1f6feb", "Numerator"))
-                    .append(bar(y + 16, result.peer().rate(), longer, "#afb8c1", result.peerName()));
+        for (Row row : shown) {
+            double longer = Math.max(row.rate(), row.peerRate());
+            svg.append(text(12, y + 19, row.kind().label()))
+                    .append(bar(y, row.rate(), longer, "#1f6feb", "Numerator"))
+                    .append(bar(y + 16, row.peerRate(), longer, "#afb8c1", row.peerName()));
             y += ROW;
         }
         return svg.append("</svg>\n").toString();

@@ -9,6 +9,9 @@ enum Door {
     NAME,
     /** By name, or by tenant, over {@value Names#COUNT} of them. */
     MANY_NAMES,
+    /** As {@link #HANDLE}, in a node's first seconds. */
+    YOUNG_HANDLE,
+    YOUNG_NAME,
     BATCH,
     CLIENT,
     ANNOTATION,
@@ -17,6 +20,9 @@ enum Door {
     static final int BATCH_SIZE = 1_000;
 
     boolean serves(Kind kind) {
+        if (isYoung()) {
+            return kind == Kind.UNORDERED || (kind == Kind.PADDED && this == YOUNG_NAME);
+        }
         return switch (kind) {
             case PLAIN, PADDED, DATED, CHECK_DIGIT, SCRAMBLED, SNOWFLAKE -> true;
             case PER_TENANT -> this != NAME;
@@ -24,6 +30,15 @@ enum Door {
             case UNORDERED -> this == HANDLE || this == NAME;
             case ROOMY_SNOWFLAKE, ORDER_NUMBER -> this == HANDLE;
         };
+    }
+
+    boolean isYoung() {
+        return this != whenGrown();
+    }
+
+    /** The door that makes the same call on a node of any age. */
+    Door whenGrown() {
+        return this == YOUNG_HANDLE ? HANDLE : this == YOUNG_NAME ? NAME : this;
     }
 
     /** The properties that declare the sequences of a kind behind this door. Other names need no declaration. */

@@ -29,7 +29,8 @@ import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Spring Data's {@code saveAll} in one transaction, with JDBC batching. The limit is the same with values set by hand. */
+/** Spring Data's {@code saveAll} in one transaction, with JDBC batching. The limit is the same with fixed values set by hand,
+ * after the cipher or the counter's UPDATE if the kind needs one. */
 final class EntityContests {
 
     private static final String ANNOTATED = "benchmark.annotated";
@@ -61,20 +62,22 @@ final class EntityContests {
                 ? saveAll(AnnotatedId.class, AnnotatedId::new)
                 : saveAll(AnnotatedText.class, () -> withId(new AnnotatedText()));
         if (kind == Kind.PLAIN) {
-            return contest(ours, "Hibernate pooled", saveAll(Pooled.class, Pooled::new), null);
+            return contest(ours, "Hibernate pooled", saveAll(Pooled.class, Pooled::new), () -> null);
         } else if (kind == Kind.GAPLESS) {
             GaplessContests counter = new GaplessContests(application);
-            return contest(ours, "FOR UPDATE", byHand(() -> Long.toString(counter.lockAndAdd(Names.ONE, 1))), null);
+            Call peer = byHand(() -> Long.toString(counter.lockAndAdd(Names.ONE, 1)));
+            return contest(ours, "FOR UPDATE", peer, () -> Integer.toString(counter.limit(Names.ONE)));
         }
         IdGenerator peer = new Peers(resources).generator(kind, Names.ONE, CosIdChains.STEP);
         Call theirs = kind.numeric
                 ? saveAll(ByHand.class, () -> withId(new ByHand(null), peer.generate()))
                 : byHand(peer::generateAsString);
-        return contest(ours, kind.peer, theirs, kind.numeric ? null : peer.generateAsString());
+        String constant = kind.numeric ? null : peer.generateAsString();
+        return contest(ours, kind.peer, theirs, kind == Kind.SCRAMBLED ? Limits::scrambled : () -> constant);
     }
 
-    private Contest contest(Call ours, String peerName, Call peer, @Nullable String constant) {
-        return new Contest(ours, peerName, peer, byHand(() -> constant), count, true);
+    private Contest contest(Call ours, String peerName, Call peer, Supplier<@Nullable String> limit) {
+        return new Contest(ours, peerName, peer, byHand(limit), count, true);
     }
 
     private Call byHand(Supplier<@Nullable String> number) {

@@ -9,9 +9,11 @@ import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.jdbc.support.incrementer.MySQLMaxValueIncrementer;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** A transaction that takes gapless numbers. The limit is a transaction with one bare UPDATE. */
+/** A transaction that takes gapless numbers. */
 final class GaplessContests {
 
     private final StarterApplication application;
@@ -34,7 +36,7 @@ final class GaplessContests {
             return manyNames();
         }
         Sequence handle = application.generator.sequence(Names.ONE);
-        Call limit = inTransaction(() -> add(Names.ONE));
+        Call limit = inTransaction(() -> limit(Names.ONE));
         if (door == Door.NAME) {
             Call ours = inTransaction(() -> application.generator.nextLong(Names.ONE));
             return new Contest(ours, Kind.GAPLESS.peer, inTransaction(this::increment), limit, 1, true);
@@ -54,7 +56,7 @@ final class GaplessContests {
                 forEachName(application.generator::nextLong),
                 "FOR UPDATE",
                 forEachName(name -> lockAndAdd(name, 1)),
-                forEachName(this::add),
+                forEachName(this::limit),
                 1,
                 true);
     }
@@ -63,7 +65,17 @@ final class GaplessContests {
         jdbc.update("INSERT INTO counter VALUES (?, 0)", name);
     }
 
-    private int add(String name) {
+    /**
+     * One bare UPDATE, which holds the row's lock until the commit. Only the server knows whether it has undone that UPDATE
+     * since, so an empty statement before the commit stands for the cheapest way to ask.
+     */
+    int limit(String name) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void beforeCommit(boolean readOnly) {
+                jdbc.update("DO 0");
+            }
+        });
         return jdbc.update("UPDATE counter SET last_number = last_number + 1 WHERE name = ?", name);
     }
 

@@ -1,19 +1,12 @@
 package dev.numerator.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import me.ahoo.cosid.segment.concurrent.PrefetchWorkerExecutorService;
-import org.openjdk.jmh.profile.GCProfiler;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
 import org.openjdk.jmh.util.SampleBuffer;
 
 /**
@@ -49,6 +42,9 @@ public final class Heat {
         int turn = Integer.parseInt(args[2]);
         if (door == Door.HTTP) {
             HttpRates.heat();
+            return;
+        } else if (door.isYoung()) {
+            YoungNode.heat(kind, door);
             return;
         }
         try (Resources resources = new Resources()) {
@@ -96,23 +92,14 @@ public final class Heat {
     }
 
     private Score jmh(String side, int threads, int millis) throws RunnerException {
-        RunResult result = new Runner(new OptionsBuilder()
-                        .include(Pattern.quote(ContestBenchmark.class.getName() + "." + side) + "$")
-                        .forks(0)
-                        .threads(threads)
-                        .timeUnit(TimeUnit.SECONDS)
-                        .operationsPerInvocation(contest.values())
-                        .warmupIterations(capped ? 1 : 0)
-                        .warmupTime(TimeValue.milliseconds(BURST_MILLIS))
-                        .measurementIterations(1)
-                        .measurementTime(TimeValue.milliseconds(millis))
-                        .addProfiler(GCProfiler.class)
-                        .shouldFailOnError(true)
-                        .verbosity(VerboseMode.SILENT)
-                        .build())
-                .runSingle();
-        double bytes = requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
-                .getScore();
-        return new Score(result.getPrimaryResult().getScore(), bytes, Double.NaN);
+        return Score.measure(new OptionsBuilder()
+                .include(Pattern.quote(ContestBenchmark.class.getName() + "." + side) + "$")
+                .forks(0)
+                .threads(threads)
+                .operationsPerInvocation(contest.values())
+                .warmupIterations(capped ? 1 : 0)
+                .warmupTime(TimeValue.milliseconds(BURST_MILLIS))
+                .measurementIterations(1)
+                .measurementTime(TimeValue.milliseconds(millis)));
     }
 }

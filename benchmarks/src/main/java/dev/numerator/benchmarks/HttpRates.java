@@ -6,8 +6,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Loads one server with wrk on loopback, beside a controller in the same server that returns a constant. */
@@ -38,7 +40,7 @@ public final class HttpRates implements AutoCloseable {
         Score[][] scores = new Score[3][rounds];
         try (HttpRates http = new HttpRates()) {
             for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
-                scores[0][Math.max(0, round)] = http.constant(CONNECTIONS, seconds);
+                scores[0][Math.max(0, round)] = http.limit(Kind.PLAIN, CONNECTIONS, seconds);
                 scores[1][Math.max(0, round)] = http.next(Kind.PLAIN, "", CONNECTIONS, seconds);
                 scores[2][Math.max(0, round)] =
                         http.next(Kind.PLAIN, "?count=" + Door.BATCH_SIZE, CONNECTIONS, seconds);
@@ -70,43 +72,40 @@ public final class HttpRates implements AutoCloseable {
     static void heat() throws IOException, InterruptedException {
         try (HttpRates http = new HttpRates()) {
             for (Kind kind : KINDS) {
-                http.constant(CONNECTIONS, 1);
+                http.limit(kind, CONNECTIONS, 1);
                 http.next(kind, "", CONNECTIONS, 2);
             }
             for (int connections : Heat.THREADS) {
-                Score[] constant = new Score[2 * Heat.ROUNDS];
-                Score[][] scores = new Score[KINDS.size()][Heat.ROUNDS];
-                for (int round = 0; round < Heat.ROUNDS; round++) {
-                    constant[2 * round] = http.constant(connections, 1);
-                    for (int i = 0; i < KINDS.size(); i++) {
-                        scores[i][round] = http.next(KINDS.get(i), "", connections, 1);
+                for (Kind kind : KINDS) {
+                    Score[] limits = new Score[Heat.ROUNDS];
+                    Score[] ours = new Score[Heat.ROUNDS];
+                    for (int round = 0; round < Heat.ROUNDS; round++) {
+                        limits[round] = http.limit(kind, connections, 1);
+                        ours[round] = http.next(kind, "", connections, 1);
                     }
-                    constant[2 * round + 1] = http.constant(connections, 1);
-                }
-                double limit = Score.median(constant).rate();
-                for (int i = 0; i < KINDS.size(); i++) {
-                    System.out.println(new Result(
-                                    KINDS.get(i),
-                                    Door.HTTP,
-                                    connections,
-                                    "",
-                                    Score.median(scores[i]),
-                                    Score.NONE,
-                                    limit)
-                            .line());
+                    double limit = Score.median(limits).rate();
+                    System.out.println(
+                            new Result(kind, Door.HTTP, connections, "", Score.median(ours), Score.NONE, limit).line());
                 }
             }
         }
     }
 
-    private Score constant(int connections, int seconds) throws IOException, InterruptedException {
-        return Wrk.load(server.url() + "/constant", "", connections, seconds);
+    private Score limit(Kind kind, int connections, int seconds) throws IOException, InterruptedException {
+        String path = kind == Kind.SCRAMBLED ? "/cipher" : kind == Kind.PER_TENANT ? "/variables" : "/constant";
+        return Wrk.load(server.url() + path, body(kind), connections, seconds);
     }
 
     private Score next(Kind kind, String query, int connections, int seconds) throws IOException, InterruptedException {
-        String body = kind == Kind.PER_TENANT ? "{\"variables\":{\"tenant\":\"acme\"}}" : "";
         return Wrk.load(
-                server.url() + "/numerator/v1/sequences/" + kind.label() + "/next" + query, body, connections, seconds);
+                server.url() + "/numerator/v1/sequences/" + kind.label() + "/next" + query,
+                body(kind),
+                connections,
+                seconds);
+    }
+
+    private static String body(Kind kind) {
+        return kind == Kind.PER_TENANT ? "{\"variables\":{\"tenant\":\"acme\"}}" : "";
     }
 
     @Override
@@ -115,7 +114,7 @@ public final class HttpRates implements AutoCloseable {
         Files.delete(log);
     }
 
-    /** Answers with a body like that of a single id. */
+    /** Answers with a body like that of a single id, after no more work than the kind cannot avoid. */
     @RestController
     static final class Constant {
 
@@ -125,6 +124,16 @@ public final class HttpRates implements AutoCloseable {
 
         @PostMapping("/constant")
         Values constant() {
+            return VALUES;
+        }
+
+        @PostMapping("/cipher")
+        Values cipher() {
+            return new Values(List.of(Limits.scrambled()));
+        }
+
+        @PostMapping("/variables")
+        Values variables(@RequestBody Map<String, Object> unused) {
             return VALUES;
         }
     }

@@ -1,7 +1,9 @@
 package dev.numerator.benchmarks;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -9,6 +11,7 @@ import org.bouncycastle.crypto.BlockCipher;
 import org.bouncycastle.crypto.fpe.FPEFF1Engine;
 import org.bouncycastle.crypto.params.FPEParameters;
 import org.bouncycastle.crypto.params.KeyParameter;
+import org.bouncycastle.crypto.util.RadixConverter;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.util.ClassUtils;
@@ -17,12 +20,19 @@ import org.springframework.util.ClassUtils;
 final class Limits {
 
     private static final int BLOCK = 4_096;
+    private static final KeyParameter KEY = new KeyParameter(new byte[32]);
+    private static final RadixConverter BASE_62 = new RadixConverter(62);
+    private static final ThreadLocal<FPEFF1Engine> ENGINES = ThreadLocal.withInitial(() -> {
+        FPEFF1Engine engine = new FPEFF1Engine(aes());
+        engine.init(true, parameters(new byte[3]));
+        return engine;
+    });
 
     private Limits() {}
 
     static @Nullable Call call(Kind kind, Door door) {
         if (kind == Kind.SCRAMBLED) {
-            return cipher(door == Door.BATCH ? Door.BATCH_SIZE : 1);
+            return cipher(door);
         } else if (kind == Kind.UNORDERED) {
             return blocksPerThread();
         } else if (kind != Kind.PLAIN || door == Door.BATCH) {
@@ -58,19 +68,34 @@ final class Limits {
                 BeanUtils.instantiateClass(ClassUtils.resolveClassName("dev.numerator.internal.format.JdkAes", null));
     }
 
-    @SuppressWarnings("ThreadLocalUsage") // One per JVM.
-    private static Call cipher(int count) {
-        ThreadLocal<FPEFF1Engine> engines = ThreadLocal.withInitial(() -> {
-            FPEFF1Engine engine = new FPEFF1Engine(aes());
-            engine.init(true, new FPEParameters(new KeyParameter(new byte[32]), 62, new byte[3]));
-            return engine;
-        });
+    private static Call cipher(Door door) {
+        if (door == Door.MANY_NAMES) {
+            // Each counter has its own permutation, so the cipher must be given that counter's tweak.
+            return (names, sink) -> {
+                ENGINES.get().init(true, parameters(names.next().getBytes(US_ASCII)));
+                sink.consume(encrypt());
+            };
+        }
+        int count = door == Door.BATCH ? Door.BATCH_SIZE : 1;
         return (names, sink) -> {
-            byte[] digits = new byte[8];
             for (int i = 0; i < count; i++) {
-                engines.get().processBlock(digits, 0, digits.length, digits, 0);
+                sink.consume(encrypt());
             }
-            sink.consume(digits);
         };
+    }
+
+    /** A constant text of a scrambled serial's length, for the price of one encryption. */
+    static String scrambled() {
+        return HexFormat.of().formatHex(encrypt(), 0, 4);
+    }
+
+    private static byte[] encrypt() {
+        byte[] digits = new byte[8];
+        ENGINES.get().processBlock(digits, 0, digits.length, digits, 0);
+        return digits;
+    }
+
+    private static FPEParameters parameters(byte[] tweak) {
+        return new FPEParameters(KEY, BASE_62, tweak, false);
     }
 }

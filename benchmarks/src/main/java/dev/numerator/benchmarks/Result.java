@@ -59,7 +59,7 @@ record Result(int java, Kind kind, Door door, int threads, String peerName, Scor
 
     /** The multiple of the peer's rate to reach. */
     double target() {
-        if (door != Door.HANDLE) {
+        if (door != Door.HANDLE && !door.isYoung()) {
             return 2;
         }
         return switch (kind) {
