@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -18,7 +19,7 @@ public final class HttpRates implements AutoCloseable {
     private static final List<Kind> KINDS =
             Stream.of(Kind.values()).filter(Door.HTTP::serves).toList();
     private static final int CONNECTIONS = 16;
-    private static final int WARM_UP_ROUNDS = 5;
+    private static final int WARM_UP_ROUNDS = 8;
 
     private final Path log = Files.createTempFile("access", ".log");
     private final StarterApplication server;
@@ -31,12 +32,12 @@ public final class HttpRates implements AutoCloseable {
     }
 
     /**
-     * The constant, single ids and batches take turns, and each figure is the median of its rounds. Arguments: seconds per
-     * turn (2) and rounds (7).
+     * The constant, single ids and batches take turns, and each figure is the median of its rounds. The share of the
+     * constant is taken within each round, as the machine's speed drifts. Arguments: seconds per turn (1) and rounds (21).
      */
     public static void main(String[] args) throws IOException, InterruptedException {
-        int seconds = args.length > 0 ? Integer.parseInt(args[0]) : 2;
-        int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 7;
+        int seconds = args.length > 0 ? Integer.parseInt(args[0]) : 1;
+        int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 21;
         Score[][] scores = new Score[3][rounds];
         try (HttpRates http = new HttpRates()) {
             for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
@@ -49,6 +50,10 @@ public final class HttpRates implements AutoCloseable {
         double constant = Score.median(scores[0]).rate();
         double single = Score.median(scores[1]).rate();
         double batch = Score.median(scores[2]).rate();
+        double[] shares = IntStream.range(0, rounds)
+                .mapToDouble(round -> scores[1][round].rate() / scores[0][round].rate())
+                .sorted()
+                .toArray();
         System.out.printf(
                 Locale.ROOT,
                 """
@@ -61,7 +66,7 @@ public final class HttpRates implements AutoCloseable {
                 constant,
                 single,
                 single,
-                100 * single / constant,
+                100 * shares[rounds / 2],
                 Door.BATCH_SIZE,
                 batch,
                 batch * Door.BATCH_SIZE,

@@ -2,6 +2,7 @@ package dev.numerator.benchmarks;
 
 import dev.numerator.Sequence;
 import dev.numerator.SequenceGenerator;
+import java.time.Duration;
 import java.util.List;
 
 /** The contests whose calls are served from memory. */
@@ -9,6 +10,11 @@ final class MemoryContests {
 
     /** With many names, each has issued this many before the measuring, so that its ranges are past their first sizes. */
     private static final int ISSUED_BEFORE = 20_000;
+
+    /** A JVM that uses less processor time than this in a second is taken to be idle. */
+    private static final Duration IDLE_CPU = Duration.ofMillis(100);
+
+    private static final int LONGEST_PREFETCH_SECONDS = 60;
 
     private MemoryContests() {}
 
@@ -19,8 +25,25 @@ final class MemoryContests {
                 : resources.add(new StarterApplication(properties)).generator;
         Call ours = door == Door.MANY_NAMES ? manyNames(kind, generator) : oneName(kind, door, generator);
         Call peer = new Peers(resources).call(kind, door);
+        if (door == Door.MANY_NAMES) {
+            awaitPrefetching();
+        }
         return new Contest(
                 ours, kind.peer, peer, Limits.call(kind, door), door == Door.BATCH ? Door.BATCH_SIZE : 1, false);
+    }
+
+    /** Both sides go on fetching for thousands of counters after their first calls, which would slow down either's turn. */
+    private static void awaitPrefetching() {
+        Pace pace = new Pace(Duration.ofSeconds(1));
+        Duration used = Duration.ZERO;
+        for (int second = 0; second < LONGEST_PREFETCH_SECONDS; second++) {
+            pace.awaitTurn();
+            Duration before = used;
+            used = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+            if (used.minus(before).compareTo(IDLE_CPU) < 0) {
+                return;
+            }
+        }
     }
 
     private static Call oneName(Kind kind, Door door, SequenceGenerator generator) {
