@@ -8,7 +8,6 @@ import dev.numerator.internal.segment.CounterCache;
 import dev.numerator.store.CounterKey;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,7 @@ record SegmentHandles(
         RecordedDefinition definition,
         CounterCache counters,
         NodeContext node,
-        ConcurrentHashMap<Object, AbstractSequence> cache) {
+        HandleCache<AbstractSequence> cache) {
 
     static Object cacheKey(@Nullable String[] values) {
         String only = values.length == 1 ? values[0] : null;
@@ -41,7 +40,6 @@ record SegmentHandles(
     void remember(SegmentSequence handle, Counter counter) {
         Object key = sequence.declared ? cacheKey(handle.values) : sequence.name;
         cache.put(key, handle);
-        counter.whenRetired(() -> cache.computeIfPresent(
-                key, (k, cached) -> ((SegmentSequence) cached).hasLiveCounter() ? cached : null));
+        counter.whenRetired(() -> cache.removeIf(key, cached -> !((SegmentSequence) cached).hasLiveCounter()));
     }
 }

@@ -28,7 +28,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link SequenceGenerator} of one node. It makes a handle for each name, and owns the threads, counters and leases. */
@@ -47,7 +46,7 @@ public final class SequenceEngine implements SequenceGenerator, AutoCloseable {
     private final Map<String, SharedLayout> layouts = new HashMap<>();
 
     /** All declared names, and the undeclared ones that have a live counter. */
-    private final ConcurrentHashMap<Object, AbstractSequence> byName = new ConcurrentHashMap<>();
+    private final HandleCache<AbstractSequence> byName = new HandleCache<>();
 
     /**
      * Does no I/O. The node starts with {@link #start}, or at its first call if that comes before any stop.
@@ -136,7 +135,7 @@ public final class SequenceEngine implements SequenceGenerator, AutoCloseable {
         // A name may change from gapless back to segment only if both types use the same rows.
         List<String> same = gaplessSharesTable ? List.of(GAPLESS) : List.of();
         RecordedDefinition definition = new RecordedDefinition(sequence.name, SEGMENT, same, sequence.format.spec);
-        ConcurrentHashMap<Object, AbstractSequence> cache = sequence.declared ? new ConcurrentHashMap<>() : byName;
+        HandleCache<AbstractSequence> cache = sequence.declared ? new HandleCache<>() : byName;
         SegmentHandles handles = new SegmentHandles(sequence, definition, counters, node, cache);
         return new SegmentSequence(handles, sequence.noValues(), null);
     }
