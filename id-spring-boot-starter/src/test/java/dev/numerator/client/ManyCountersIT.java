@@ -40,6 +40,7 @@ class ManyCountersIT {
                 WebNode server = server(database, link);
                 FaultProxy proxy = new FaultProxy(server.port());
                 Reservations rounds = new Reservations(proxy.port());
+                Reservations direct = new Reservations(server.port());
                 Node client = Apps.client(
                         Apps.url(proxy.port()), PATIENT, "numerator.sequences.invoice.pattern={tenant}-{seq}")) {
             AtomicInteger calls = Reservations.countCalls(proxy);
@@ -63,7 +64,8 @@ class ManyCountersIT {
             assertThat(calls).hasValueLessThan(100);
 
             packets.set(0);
-            List<Operation> singles = rounds.tenants("invoice", 2_000, 2_150);
+            // Each opens a connection. So many at once fit Tomcat's backlog, but not the proxy's.
+            List<Operation> singles = direct.tenants("invoice", 2_000, 2_090);
             assertThat(Together.run(singles.size(), i -> singles.get(i).runAlone()))
                     .containsOnly(FIRST_TEN);
             assertThat(packets).as("a call by itself takes three").hasValueLessThan(2 * singles.size());
