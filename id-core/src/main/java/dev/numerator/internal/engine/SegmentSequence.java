@@ -68,6 +68,9 @@ final class SegmentSequence extends AbstractSequence {
     private volatile @Nullable Counter numberCounter;
     private volatile @Nullable ActiveSegment segment;
 
+    /** Likewise for next, if the pattern has no date that could change. */
+    private volatile @Nullable Printer onlyPrinter;
+
     SegmentSequence(SegmentHandles handles, @Nullable String[] values, @Nullable LocalDate date) {
         super(handles.sequence(), values, date);
         this.handles = handles;
@@ -137,6 +140,12 @@ final class SegmentSequence extends AbstractSequence {
 
     @Override
     public String next() {
+        Printer printer = onlyPrinter;
+        long value = printer == null ? Counter.NONE : tryNext(segment, numberCounter, Long.MAX_VALUE);
+        return printer != null && value != Counter.NONE ? printer.print(value) : nextInPeriod();
+    }
+
+    private String nextInPeriod() {
         long now = now();
         CachedPeriod period = cachedPeriod;
         if (declared && period != null && now >= period.from && now < period.to) {
@@ -224,6 +233,7 @@ final class SegmentSequence extends AbstractSequence {
         }
         if (sequence.numeric && segment != active) {
             segment = active;
+            onlyPrinter = declared && clock == null ? period.printer : null;
         }
     }
 
