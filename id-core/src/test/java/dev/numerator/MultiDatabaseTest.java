@@ -3,7 +3,13 @@ package dev.numerator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.numerator.internal.spi.Definition;
+import dev.numerator.internal.spi.Operation;
+import dev.numerator.internal.spi.Outcome;
+import dev.numerator.internal.spi.RangeRequest;
+import dev.numerator.internal.spi.RangeSource;
 import dev.numerator.internal.table.MultiDatabaseStore;
+import dev.numerator.internal.table.RowKind;
 import dev.numerator.store.CounterKey;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -12,6 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MultiDatabaseTest extends NodeTest {
 
@@ -19,6 +27,7 @@ class MultiDatabaseTest extends NodeTest {
     private static final SequenceDefinition EVENT =
             SequenceDefinition.named("event").type(SequenceType.SNOWFLAKE).workerBits(2);
     private static final SequenceDefinition DAILY = pattern("daily", "{date:yyyyMMdd}-{seq:8}");
+    private static final Definition HEALTHY = new Text("healthy", "plain", false);
 
     private final MemoryRows second = new MemoryRows(clock);
     private final List<MemoryRows> both = List.of(rows, second);
@@ -178,5 +187,50 @@ class MultiDatabaseTest extends NodeTest {
         assertThat(workers).containsExactlyInAnyOrder(0, 2, 4 - moved);
         assertThatThrownBy(() -> node(both, false, EVENT).nextLong("event"))
                 .isInstanceOf(SequenceExhaustedException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aDefinitionThatCannotBeRecordedFailsOnlyItsOwnReservation(boolean conflicts) {
+        MultiDatabaseStore store = new MultiDatabaseStore(both, false);
+        store.verify(List.of());
+        store.record(new Text("changed", "old", false));
+        if (!conflicts) {
+            onlyUp(0);
+        }
+
+        List<Outcome> outcomes =
+                store.run(List.of(reserve(store, new Text("changed", "new", conflicts)), reserve(store, HEALTHY)));
+
+        assertThat(((Outcome.Failed) outcomes.get(0)).failure())
+                .hasMessageContaining(conflicts ? "conflicts" : "settings have changed");
+        assertThat(outcomes.get(1)).isInstanceOf(Outcome.Reserved.class);
+    }
+
+    @Test
+    void aRoundDoesNotWaitForALockedDefinition() {
+        MultiDatabaseStore store = new MultiDatabaseStore(both, false);
+        store.verify(List.of());
+        second.locked.add(RowKind.DEFINITIONS.key("locked", "definitions"));
+
+        List<Outcome> outcomes =
+                store.run(List.of(reserve(store, new Text("locked", "new", false)), reserve(store, HEALTHY)));
+
+        assertThat(outcomes.get(0)).isEqualTo(Outcome.Plain.BUSY);
+        assertThat(outcomes.get(1)).isInstanceOf(Outcome.Reserved.class);
+    }
+
+    private static Operation reserve(MultiDatabaseStore store, Definition definition) {
+        RangeSource source = store.open(new CounterKey(definition.name(), "", ""), definition);
+        return Operation.reserve(source, new RangeRequest(1, 1, 0, 0, 99, 99));
+    }
+
+    private record Text(String name, String text, boolean conflicts) implements Definition {
+        @Override
+        public void checkAgainst(List<String> recorded) {
+            if (conflicts) {
+                throw new SequenceException(name, "it conflicts with " + recorded);
+            }
+        }
     }
 }

@@ -35,8 +35,18 @@ final class DefinitionHistory {
         this.rows = rows;
     }
 
+    /** Takes a definition that was not accepted, and the reason. */
+    interface Rejections {
+
+        Rejections THROW = (definition, reason) -> {
+            throw reason;
+        };
+
+        void add(Definition definition, SequenceException reason);
+    }
+
     /** Compares each definition with the lines of its name, and returns those lines by name. */
-    Map<String, List<String>> verify(Collection<? extends Definition> definitions) {
+    Map<String, List<String>> verify(Collection<? extends Definition> definitions, Rejections rejections) {
         Map<String, List<String>> history = new HashMap<>();
         List<CounterKey> keys =
                 definitions.stream().map(each -> key(each.name())).distinct().toList();
@@ -45,8 +55,7 @@ final class DefinitionHistory {
         }
         for (Definition definition : definitions) {
             List<String> lines = history.getOrDefault(definition.name(), List.of());
-            check(definition, lines);
-            if (lines.contains(definition.text())) {
+            if (accepts(definition, lines, rejections) && lines.contains(definition.text())) {
                 known.put(definition.name(), lines);
             }
         }
@@ -79,10 +88,7 @@ final class DefinitionHistory {
         List<RowChange> changes = new ArrayList<>();
         for (Row row : rows.store().read(keys(byName.keySet()))) {
             Definition definition = Objects.requireNonNull(byName.get(row.key().scope()));
-            try {
-                check(definition, lines(row));
-            } catch (SequenceException e) {
-                unrecorded.put(definition, new Outcome.Failed(e));
+            if (!accepts(definition, lines(row), (same, e) -> unrecorded.put(same, new Outcome.Failed(e)))) {
                 continue;
             }
             if (lines(row).contains(definition.text())) {
@@ -125,6 +131,16 @@ final class DefinitionHistory {
     void restore(Set<String> names) {
         if (!names.isEmpty()) {
             rows.update(keys(names), row -> with(row, knownLines(row.key().scope())));
+        }
+    }
+
+    private boolean accepts(Definition definition, List<String> lines, Rejections rejections) {
+        try {
+            check(definition, lines);
+            return true;
+        } catch (SequenceException e) {
+            rejections.add(definition, e);
+            return false;
         }
     }
 

@@ -18,6 +18,7 @@ import dev.numerator.internal.spi.RangeRequest;
 import dev.numerator.internal.spi.RangeSource;
 import dev.numerator.internal.spi.RangeStore;
 import dev.numerator.internal.spi.WorkerStore;
+import dev.numerator.internal.table.DefinitionHistory.Rejections;
 import dev.numerator.store.CounterKey;
 import dev.numerator.store.RowStore;
 import java.time.Duration;
@@ -28,6 +29,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +43,11 @@ public final class MultiDatabaseStore implements RangeStore, WorkerStore {
     /** The most databases in a list. */
     private static final int MAX_DATABASES = 16;
 
-    private record Line(String name, String text) {}
+    private record Line(String name, String text) {
+        static Line of(Definition definition) {
+            return new Line(definition.name(), definition.text());
+        }
+    }
 
     private final List<TableStore> tables;
     private final Failover failover;
@@ -82,7 +88,7 @@ public final class MultiDatabaseStore implements RangeStore, WorkerStore {
     @Override
     public void verify(Collection<? extends Definition> definitions) {
         ensureSplit();
-        verifyInAllThatAnswer(definitions);
+        verifyInAllThatAnswer(definitions, Rejections.THROW);
     }
 
     private synchronized void ensureSplit() {
@@ -93,19 +99,17 @@ public final class MultiDatabaseStore implements RangeStore, WorkerStore {
     }
 
     /** A changed definition needs every database, as one that is down may know an earlier one that the others missed. */
-    private void verifyInAllThatAnswer(Collection<? extends Definition> definitions) {
+    private void verifyInAllThatAnswer(Collection<? extends Definition> definitions, Rejections rejections) {
         List<Map<String, List<String>>> histories =
-                failover.callAll(i -> tables.get(i).historyOf(definitions));
+                failover.callAll(i -> tables.get(i).historyOf(definitions, rejections));
         for (Definition definition : definitions) {
             List<String> lines = histories.stream()
                     .flatMap(history -> history.getOrDefault(definition.name(), List.of()).stream())
                     .toList();
             if (histories.size() < tables.size() && definition.isChangeOf(lines)) {
-                throw new SequenceUnavailableException(
-                        definition.name(),
-                        "its settings have changed, and one of " + ResidueClass.PROPERTY
-                                + " does not answer, so they cannot be compared with all earlier ones. Keep the earlier settings until every database answers.",
-                        null);
+                String problem = "its settings have changed, and one of " + ResidueClass.PROPERTY
+                        + " does not answer, so they cannot be compared with all earlier ones. Keep the earlier settings until every database answers.";
+                rejections.add(definition, new SequenceUnavailableException(definition.name(), problem, null));
             }
         }
     }
@@ -113,20 +117,37 @@ public final class MultiDatabaseStore implements RangeStore, WorkerStore {
     /** Records it in every database that answers, so that it is known to a node that reaches only one of them. */
     @Override
     public void record(Definition definition) {
-        record(List.of(definition));
+        if (announced.getIfPresent(Line.of(definition)) == null) {
+            verifyInAllThatAnswer(List.of(definition), Rejections.THROW);
+            int reached = inAllThatAnswer(i -> tables.get(i).record(definition));
+            announced.put(Line.of(definition), reached == tables.size());
+        }
     }
 
-    private void record(List<Definition> definitions) {
+    /** As {@link #record}, for a round: it waits for no lock, and returns the outcome for each line that it left out. */
+    private Map<Line, Outcome> tryRecord(List<Operation> operations) {
         Map<Line, Definition> unknown = new HashMap<>();
-        definitions.forEach(definition -> unknown.put(new Line(definition.name(), definition.text()), definition));
+        operations.stream()
+                .filter(each -> each.request() != null)
+                .map(each -> ((Source) each.source()).definition)
+                .forEach(definition -> unknown.put(Line.of(definition), definition));
         unknown.keySet().removeIf(line -> announced.getIfPresent(line) != null);
+        Map<Line, Outcome> unrecorded = new HashMap<>();
         if (!unknown.isEmpty()) {
-            List<Definition> all = List.copyOf(unknown.values());
-            verifyInAllThatAnswer(all);
-            int reached = inAllThatAnswer(
-                    i -> tables.get(i).history.tryRecord(all).keySet().forEach(tables.get(i)::record));
+            verifyInAllThatAnswer(
+                    unknown.values(),
+                    (definition, e) -> unrecorded.putIfAbsent(Line.of(definition), new Outcome.Failed(e)));
+            unknown.keySet().removeAll(unrecorded.keySet());
+            int reached = inAllThatAnswer(i -> {
+                tables.get(i)
+                        .history
+                        .tryRecord(List.copyOf(unknown.values()))
+                        .forEach((definition, outcome) -> unrecorded.put(Line.of(definition), outcome));
+                unknown.keySet().removeAll(unrecorded.keySet());
+            });
             unknown.keySet().forEach(line -> announced.put(line, reached == tables.size()));
         }
+        return unrecorded;
     }
 
     @Override
@@ -143,21 +164,24 @@ public final class MultiDatabaseStore implements RangeStore, WorkerStore {
     /** The reservations go to one database, and the give-backs to all. */
     @Override
     public List<Outcome> run(List<Operation> operations) {
-        List<Operation> reservations =
-                operations.stream().filter(each -> each.request() != null).toList();
         List<Operation> giveBacks =
                 operations.stream().filter(each -> each.request() == null).toList();
         if (!giveBacks.isEmpty()) {
             inAllThatAnswer(i -> runIn(i, giveBacks));
         }
-        record(reservations.stream()
-                .map(each -> ((Source) each.source()).definition)
-                .toList());
+        Map<Line, Outcome> unrecorded = tryRecord(operations);
+        Function<Operation, Optional<Outcome>> settled = each -> Optional.ofNullable(
+                each.request() == null
+                        ? Outcome.Plain.GIVEN_BACK
+                        : unrecorded.get(Line.of(((Source) each.source()).definition)));
+        List<Operation> open = operations.stream()
+                .filter(each -> settled.apply(each).isEmpty())
+                .toList();
         Iterator<Outcome> reserved =
-                (reservations.isEmpty() ? List.<Outcome>of() : failover.call(i -> runIn(i, reservations))).iterator();
-        List<Outcome> outcomes = new ArrayList<>();
-        operations.forEach(each -> outcomes.add(each.request() == null ? Outcome.Plain.GIVEN_BACK : reserved.next()));
-        return outcomes;
+                (open.isEmpty() ? List.<Outcome>of() : failover.call(i -> runIn(i, open))).iterator();
+        return operations.stream()
+                .map(each -> settled.apply(each).orElseGet(reserved::next))
+                .toList();
     }
 
     private List<Outcome> runIn(int database, List<Operation> operations) {
@@ -255,7 +279,7 @@ public final class MultiDatabaseStore implements RangeStore, WorkerStore {
             }
             List<TableStore> others = new ArrayList<>(tables);
             others.remove(lease.worker() % tables.size());
-            new Failover(others.size()).call(i -> others.get(i).historyOf(List.of()));
+            new Failover(others.size()).call(i -> others.get(i).historyOf(List.of(), Rejections.THROW));
             return Optional.empty();
         }
     }

@@ -6,6 +6,7 @@ import dev.numerator.internal.spi.Outcome;
 import dev.numerator.internal.spi.RangeSource;
 import dev.numerator.internal.spi.RangeStore;
 import dev.numerator.internal.spi.WorkerStore;
+import dev.numerator.internal.table.DefinitionHistory.Rejections;
 import dev.numerator.store.CounterKey;
 import dev.numerator.store.RowStore;
 import java.util.Collection;
@@ -32,13 +33,13 @@ public final class TableStore implements RangeStore {
 
     @Override
     public void verify(Collection<? extends Definition> definitions) {
-        historyOf(definitions);
+        historyOf(definitions, Rejections.THROW);
     }
 
     /** As {@link #verify}, and returns the recorded lines by name. */
-    Map<String, List<String>> historyOf(Collection<? extends Definition> definitions) {
+    Map<String, List<String>> historyOf(Collection<? extends Definition> definitions, Rejections rejections) {
         residue.check(rows);
-        return history.verify(definitions);
+        return history.verify(definitions, rejections);
     }
 
     @Override
@@ -53,7 +54,7 @@ public final class TableStore implements RangeStore {
             GaplessOwners.claim(rows, key, tableId);
         } else {
             // A change of type must see the new owner, or else the second check here must see that change.
-            history.verify(List.of(definition.inAnotherTable()));
+            history.verify(List.of(definition.inAnotherTable()), Rejections.THROW);
             GaplessOwners.claim(rows, key, tableId);
             history.add(definition.inAnotherTable(), true);
         }
