@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,6 +180,46 @@ class RoundsTest extends TenantsTest {
         }
         rows.beforeRound = changes -> {};
         assertThat(value(tenant(node, 50).next())).isBetween(1L, 2L);
+    }
+
+    /** On MySQL, a session that locks all rows of a name makes each insert of that name wait, and then fail. */
+    @Test
+    void newTenantsOfALockedNameHoldUpNoOtherName() throws Exception {
+        Numerator node = patientNode();
+        tenant(node, 1000).next();
+        CountDownLatch answer = new CountDownLatch(1);
+        rows.beforeBegin = waitFor(answer, LONG);
+        List<Future<String>> calls = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            int before = rows.calls.get();
+            calls.addAll(waiting(node, 1001 + i, 1002 + i));
+            until(() -> rows.calls.get() > before);
+        }
+        CountDownLatch unlock = new CountDownLatch(1);
+        AtomicBoolean first = new AtomicBoolean(true);
+        rows.beforeRound = changes -> {
+            if (IntStream.range(0, 100).anyMatch(i -> has(changes, key(i))) && unlock.getCount() > 0) {
+                waitFor(unlock, first.getAndSet(false) ? Duration.ZERO : LONG.multipliedBy(2))
+                        .run();
+                throw new SequenceLockException(null, "An insert waited in vain.", null);
+            }
+        };
+        calls.addAll(waiting(node, 0, 40));
+        Future<Long> inTheSameRound = callers.submit(() -> node.nextLong("other"));
+        until(() -> node.monitor().status("other").map(SequenceStatus::waits).orElse(0L) > 0);
+
+        answer.countDown();
+        try {
+            assertThat(inTheSameRound.get()).isOne();
+            calls.addAll(waiting(node, 40, 60));
+            assertThat(node.nextLong("later")).isOne();
+        } finally {
+            unlock.countDown();
+        }
+
+        for (Future<String> call : calls) {
+            assertThat(value(call.get())).isOne();
+        }
     }
 
     @Test

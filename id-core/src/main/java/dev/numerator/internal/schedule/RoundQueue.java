@@ -7,18 +7,21 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tasks that wait for a round, in four lanes. It decides which go next. Not thread-safe; times are readings of {@link
+ * The tasks that wait for a round, in five lanes. It decides which go next. Not thread-safe; times are readings of {@link
  * System#nanoTime}.
  *
  * <ol>
  *   <li>Tasks with a waiting caller go first, and never share a round with others.
  *   <li>The other lanes take turns, and only one of their rounds runs at a time. So a thread is left for callers.
  *   <li>A give-back goes before every other task of its key, and is awaited as soon as one of those is queued.
+ *   <li>An insert cannot pass over a lock. While a name is blamed for one, its new counters go last, and by themselves.
  * </ol>
  */
 final class RoundQueue {
@@ -34,6 +37,9 @@ final class RoundQueue {
 
         /** How many rounds the store had answered when this task last failed; -1 after a success. */
         long answersAtFailure = -1;
+
+        /** Until the store has answered for it, its operation may insert a row. */
+        boolean mayInsert = true;
 
         private @Nullable Lane lane;
     }
@@ -58,29 +64,24 @@ final class RoundQueue {
     final Lane prefetches = new Lane();
     final Lane giveBacks = new Lane();
 
+    /** New counters of the names that are blamed. Each of its rounds has one name. */
+    private final Lane blocked = new Lane();
+
     private final List<Lane> others = List.of(suspects, prefetches, giveBacks);
+    private final Map<String, Long> blamedUntil = new HashMap<>();
     private final Map<CounterKey, First> firsts = new HashMap<>();
     private int turn;
     private boolean lastWasAwaited;
 
     /** Queues the task, or moves it to the lane that it now belongs in. */
     void add(RoundTask task, long dueAt) {
-        First first = firsts.get(task.key);
-        if (first != null && first.task != task) {
+        Lane lane = laneFor(task);
+        if (lane == null) {
             leaveLane(task);
+            First first = Objects.requireNonNull(firsts.get(task.key));
             first.followers.add(task);
-            if (first.task.entry.lane != null) {
-                add(first.task, dueAt);
-            }
+            reconsider(first.task, dueAt);
             return;
-        }
-        Lane lane;
-        if (task.entry.limit < RangeStore.ROUND_SIZE || (first == null && task.isContended())) {
-            lane = suspects;
-        } else if (first != null) {
-            lane = first.followers.isEmpty() ? giveBacks : awaited;
-        } else {
-            lane = task.job.isAwaited() ? awaited : prefetches;
         }
         if (lane.isEmpty() || dueAt - lane.dueAt < 0) {
             lane.dueAt = dueAt;
@@ -90,6 +91,43 @@ final class RoundQueue {
             lane.tasks.add(task);
             task.entry.lane = lane;
         }
+    }
+
+    /** Null if the task must wait for a give-back of its key. */
+    private @Nullable Lane laneFor(RoundTask task) {
+        First first = firsts.get(task.key);
+        if (first != null) {
+            return first.task != task ? null : first.followers.isEmpty() ? giveBacks : awaited;
+        } else if (isBlocked(task, System.nanoTime())) {
+            return blocked;
+        } else if (task.entry.limit < RangeStore.ROUND_SIZE || task.isContended()) {
+            return suspects;
+        }
+        return task.job.isAwaited() ? awaited : prefetches;
+    }
+
+    private void reconsider(RoundTask task, long dueAt) {
+        if (task.entry.lane != null) {
+            add(task, dueAt);
+        }
+    }
+
+    /** Blames the commonest name among the inserts of a round that has waited for a lock. A wrong guess only delays it. */
+    void blame(List<RoundTask> round, long now, long nanos) {
+        blamedUntil.values().removeIf(until -> now - until >= 0);
+        round.stream()
+                .filter(task -> task.entry.mayInsert)
+                .collect(Collectors.groupingBy(task -> task.name, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .ifPresent(commonest -> blamedUntil.put(commonest.getKey(), now + nanos));
+        blocked.dueAt = now;
+    }
+
+    boolean isBlocked(RoundTask task, long now) {
+        Long until = task.entry.mayInsert ? blamedUntil.get(task.name) : null;
+        return until != null && until - now > 0;
     }
 
     /** Makes the other tasks of its key wait until this one is removed. */
@@ -105,6 +143,7 @@ final class RoundQueue {
             first.followers.forEach(follower -> add(follower, now));
         } else if (first != null) {
             first.followers.remove(task);
+            reconsider(first.task, now);
         }
     }
 
@@ -121,7 +160,7 @@ final class RoundQueue {
     }
 
     boolean isEmpty() {
-        return awaited.isEmpty() && others.stream().allMatch(Lane::isEmpty);
+        return awaited.isEmpty() && blocked.isEmpty() && others.stream().allMatch(Lane::isEmpty);
     }
 
     /**
@@ -131,6 +170,10 @@ final class RoundQueue {
      */
     @Nullable
     Lane next(long now, boolean onlyAwaited) {
+        long blockedFor = onlyAwaited ? -1 : -untilDue(blocked, now);
+        if (blockedFor >= OVERDUE) {
+            return blocked;
+        }
         for (int i = 0; i < others.size() && !onlyAwaited; i++) {
             Lane lane = others.get((turn + i) % others.size());
             long late = -untilDue(lane, now);
@@ -138,20 +181,20 @@ final class RoundQueue {
                 return lane;
             }
         }
-        return awaited.isEmpty() ? null : awaited;
+        return !awaited.isEmpty() ? awaited : blockedFor >= 0 ? blocked : null;
     }
 
     /** The lane for the probe with this number. Probes take turns, and a give-back is spent on one only as a last resort. */
     @Nullable
     Lane forProbe(int number) {
-        List<Lane> lanes = new ArrayList<>(List.of(awaited, suspects, prefetches));
+        List<Lane> lanes = new ArrayList<>(List.of(awaited, suspects, prefetches, blocked));
         lanes.removeIf(Lane::isEmpty);
         return !lanes.isEmpty() ? lanes.get(number % lanes.size()) : giveBacks.isEmpty() ? null : giveBacks;
     }
 
     /** Nanoseconds until a lane other than {@link #awaited} is due; {@link Long#MAX_VALUE} if they are empty. */
     long untilDue(long now) {
-        return others.stream().mapToLong(lane -> untilDue(lane, now)).min().orElseThrow();
+        return others.stream().mapToLong(lane -> untilDue(lane, now)).reduce(untilDue(blocked, now), Math::min);
     }
 
     private static long untilDue(Lane lane, long now) {
@@ -162,31 +205,32 @@ final class RoundQueue {
     /** After an outage the lanes are due, but not overdue: waiting callers go first. */
     void restartWaits(long now) {
         others.forEach(lane -> lane.dueAt = now);
+        blocked.dueAt = now;
     }
 
     /**
-     * Removes the oldest tasks of the lane. Those whose callers have left are moved to the background instead.
+     * Removes the oldest tasks of the lane. Those that now belong elsewhere, as when their callers have left, are moved.
      *
      * @param trusted so many may share a round whatever their limits are
      */
     List<RoundTask> take(Lane lane, int size, int trusted, long now) {
-        turn = lane == awaited ? turn : others.indexOf(lane) + 1;
+        turn = others.contains(lane) ? others.indexOf(lane) + 1 : turn;
         lastWasAwaited = lane == awaited;
         List<RoundTask> round = new ArrayList<>();
-        for (int room = size; !lane.isEmpty(); ) {
-            RoundTask task = lane.tasks.iterator().next();
+        List<RoundTask> moved = new ArrayList<>();
+        int room = size;
+        for (RoundTask task : lane.tasks) {
+            if (lane == blocked && !round.isEmpty() && !task.name.equals(round.get(0).name)) {
+                continue;
+            }
             room = Math.min(room, Math.max(1, Math.max(task.entry.limit, trusted)));
             if (round.size() >= room) {
                 break;
             }
-            if (lane == awaited) {
-                add(task, now);
-            }
-            if (task.entry.lane == lane) {
-                leaveLane(task);
-                round.add(task);
-            }
+            (lane == blocked || laneFor(task) == lane ? round : moved).add(task);
         }
+        round.forEach(RoundQueue::leaveLane);
+        moved.forEach(task -> add(task, now));
         return round;
     }
 }

@@ -111,7 +111,13 @@ public final class RoundTask extends StoreTask {
 
     @Override
     void dispatch() {
-        if (!scheduler.rounds.add(this, linger) && !tryAlone()) {
+        if (scheduler.rounds.add(this, linger)) {
+            return;
+        }
+        if (job.isAwaited() && !(super.failure() instanceof SequenceLockException)) {
+            // Locked rows may never leave the retry thread free.
+            runAloneOn(false);
+        } else if (!tryAlone()) {
             backOff(failures);
         }
     }
@@ -133,6 +139,8 @@ public final class RoundTask extends StoreTask {
         }
         if (operation == null) {
             synchronized (this) {
+                busy = 0;
+                forgetFailures(false);
                 finish();
             }
         }
@@ -141,35 +149,48 @@ public final class RoundTask extends StoreTask {
 
     /** Ends an attempt with the outcome of its own operation. */
     void end(Outcome outcome) {
-        boolean alone = outcome == Outcome.Plain.ALONE;
-        tell(alone ? outcome : note(outcome));
+        tell(note(outcome));
         synchronized (this) {
             if (cancelled) {
                 phase = Phase.IDLE;
-            } else if (alone) {
+            } else if (outcome == Outcome.Plain.ALONE) {
                 runAloneOn(failures > 0);
-            } else if (last || (outcome == Outcome.Plain.BUSY && busy == 1)) {
+            } else if (last) {
                 queue();
             } else if (outcome == Outcome.Plain.BUSY) {
-                if ((busy > 2 && !job.isAwaited()) || !tryAlone()) {
-                    backOff(Math.max(failures, busy - 1));
-                }
-            } else if (!(outcome instanceof Outcome.Failed)) {
-                finish();
-            } else if (isRefused() && !startAgain) {
-                phase = Phase.PARKED;
-                resumeAt = System.nanoTime() + Backoff.after(failures, Long.MAX_VALUE);
+                retryBusyRow();
+            } else if (outcome instanceof Outcome.Failed) {
+                retryOrPark();
             } else {
-                backOff(isRefused() ? 1 : failures);
+                finish();
             }
+        }
+    }
+
+    /** Without a caller, a row waits for its lock only once. */
+    private void retryBusyRow() {
+        if (busy == 1) {
+            queue();
+        } else if ((busy > 2 && !job.isAwaited()) || !tryAlone()) {
+            backOff(Math.max(failures, busy - 1));
+        }
+    }
+
+    private void retryOrPark() {
+        if (!isRefused()) {
+            backOff(failures);
+        } else if (startAgain) {
+            backOff(1);
+        } else {
+            phase = Phase.PARKED;
+            resumeAt = System.nanoTime() + Backoff.after(failures, Long.MAX_VALUE);
         }
     }
 
     /** Ends an attempt whose whole round failed, and queues the task again. The queue makes the pause. */
     void endWithRound(Outcome outcome) {
-        tell(outcome == Outcome.Plain.ALONE ? outcome : note(outcome));
+        tell(note(outcome));
         synchronized (this) {
-            linger = 0;
             queue();
         }
     }
@@ -178,7 +199,9 @@ public final class RoundTask extends StoreTask {
     private synchronized Outcome note(Outcome outcome) {
         Outcome noted = outcome;
         linger = 0;
-        if (outcome == Outcome.Plain.BUSY) {
+        if (outcome == Outcome.Plain.ALONE) {
+            return outcome;
+        } else if (outcome == Outcome.Plain.BUSY) {
             long now = System.nanoTime();
             busySince = busy == 0 ? now : busySince;
             busy = busy + 1;

@@ -7,6 +7,7 @@ import dev.numerator.internal.spi.Operation;
 import dev.numerator.internal.spi.Outcome;
 import dev.numerator.internal.spi.RangeStore;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,9 @@ final class Rounds {
     private long failedAt;
     private long pause;
 
+    /** Until then a caller may be waiting, in any lane, so the pauses between probes stay short. */
+    private long awaitedUntil = System.nanoTime();
+
     Rounds(RangeStore store, StoreScheduler scheduler) {
         this.store = store;
         this.scheduler = scheduler;
@@ -68,7 +72,9 @@ final class Rounds {
         if (task.entry.limit == 0 && trusted == 0 && !queue.holds(task)) {
             return false;
         }
-        queue.add(task, System.nanoTime() + lingerNanos);
+        long now = System.nanoTime();
+        awaitedUntil = task.job.isAwaited() ? now + scheduler.timeoutNanos() : awaitedUntil;
+        queue.add(task, now + lingerNanos);
         dispatch();
         return true;
     }
@@ -124,7 +130,7 @@ final class Rounds {
     }
 
     private long untilProbe(long now) {
-        long longest = queue.awaited.isEmpty() ? pause : Backoff.whileAwaited(scheduler.timeoutNanos());
+        long longest = now - awaitedUntil >= 0 ? pause : Backoff.whileAwaited(scheduler.timeoutNanos());
         return failedAt + Math.min(pause, longest) - now;
     }
 
@@ -231,6 +237,7 @@ final class Rounds {
             trusted = Math.min(2 * trusted + 1, RangeStore.ROUND_SIZE);
         }
         for (RoundTask task : tasks) {
+            task.entry.mayInsert = false;
             task.entry.limit = RangeStore.ROUND_SIZE;
             task.entry.answersAtFailure = -1;
         }
@@ -244,16 +251,18 @@ final class Rounds {
 
     private void fail(List<RoundTask> tasks, RuntimeException failure) {
         boolean byMember = SequenceException.isRefusal(failure) || failure instanceof SequenceLockException;
-        noteFailure(tasks, failure, byMember);
+        List<RoundTask> inOrder = noteFailure(tasks, failure, byMember);
         Outcome failed = new Outcome.Failed(failure);
         if (byMember && tasks.size() == 1) {
             tasks.get(0).end(failed);
         } else {
-            tasks.forEach(task -> task.endWithRound(byMember ? Outcome.Plain.ALONE : failed));
+            inOrder.forEach(task -> task.endWithRound(byMember ? Outcome.Plain.ALONE : failed));
         }
     }
 
-    private synchronized void noteFailure(List<RoundTask> tasks, RuntimeException failure, boolean byMember) {
+    /** Returns the tasks in the order in which they should come again: the blocked ones last. */
+    private synchronized List<RoundTask> noteFailure(
+            List<RoundTask> tasks, RuntimeException failure, boolean byMember) {
         for (RoundTask task : tasks) {
             RoundQueue.Entry entry = task.entry;
             if (byMember || (entry.answersAtFailure >= 0 && entry.answersAtFailure < answers)) {
@@ -266,5 +275,11 @@ final class Rounds {
         failures = byMember ? 0 : failures + 1;
         failedAt = System.nanoTime();
         pause = Backoff.after(failures, Long.MAX_VALUE);
+        if (failure instanceof SequenceLockException) {
+            queue.blame(tasks, failedAt, scheduler.timeoutNanos());
+        }
+        return tasks.stream()
+                .sorted(Comparator.comparing(task -> queue.isBlocked(task, failedAt)))
+                .toList();
     }
 }

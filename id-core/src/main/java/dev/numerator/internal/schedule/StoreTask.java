@@ -138,13 +138,19 @@ public abstract class StoreTask {
     /** Records how an attempt ended, and logs it if it is news. */
     synchronized void record(@Nullable RuntimeException error) {
         if (error == null) {
-            scheduler.outages.ended(this, true);
-            failures = 0;
+            forgetFailures(true);
         } else if (!cancelled) {
             scheduler.outages.failed(this, name, failure, error);
             failures++;
         }
         failure = error;
+    }
+
+    /** The task has succeeded, or is no longer needed. */
+    void forgetFailures(boolean success) {
+        scheduler.outages.ended(this, success);
+        failures = 0;
+        failure = null;
     }
 
     boolean isRefused() {

@@ -352,6 +352,8 @@ public final class Counter implements SequenceMetrics.Monitored {
                 RangeRequest wanted = policy.request(waiters.nextRequest(), held(), issued());
                 request = mayHoldRanges() ? wanted : wanted.onlyNeeded();
                 requestedAt = System.nanoTime();
+                // A status that is read starts the task too.
+                fetching = true;
                 return Operation.reserve(source, request);
             }
         }

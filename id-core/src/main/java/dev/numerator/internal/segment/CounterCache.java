@@ -76,7 +76,8 @@ public final class CounterCache {
         if (live.getIfPresent(key) != counter) {
             standby.invalidate(key);
             counter.keep();
-            live.put(key, counter);
+            // If it has retired meanwhile, it must not push its successor out.
+            live.asMap().merge(key, counter, (other, own) -> own.isRetired() ? other : own);
         }
         return counter;
     }
