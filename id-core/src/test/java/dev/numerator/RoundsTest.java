@@ -153,7 +153,8 @@ class RoundsTest extends TenantsTest {
     @ParameterizedTest
     @MethodSource("faults")
     void aRowThatFailsItsWholeRoundIsSetApart(RuntimeException fault) throws Exception {
-        Numerator node = patientNode();
+        // The faulty counter's last call sits out a pause of up to an eighth of this.
+        Numerator node = start(builder(ORDER).timeout(Duration.ofSeconds(6)));
         tenant(node, 1000).next();
         CountDownLatch answer = new CountDownLatch(1);
         rows.beforeBegin = waitFor(answer, LONG);

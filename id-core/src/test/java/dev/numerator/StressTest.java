@@ -84,6 +84,7 @@ class StressTest extends TenantsTest {
                     node.engine.isQuiet() && node.monitor().statuses().stream().allMatch(StressTest::isReady));
         }
         nodes.forEach(Numerator::stop);
+        int calls = rows.calls.get();
         for (Numerator node : nodes) {
             assertThat(node.engine.isQuiet()).isTrue();
             assertThat(node.monitor().statuses()).allMatch(status -> status.counters() == 0);
@@ -91,6 +92,7 @@ class StressTest extends TenantsTest {
         for (MemoryRows database : databases) {
             assertThat(database.table.values()).allMatch(row -> row.suspendedThrough() == null);
         }
+        assertThat(rows.calls.get()).as("calls to the store after the stop").isEqualTo(calls);
     }
 
     private Numerator node(Random random) {
