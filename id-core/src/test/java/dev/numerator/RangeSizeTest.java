@@ -130,6 +130,17 @@ class RangeSizeTest extends NodeTest {
     }
 
     @Test
+    void aWidthLimitsTheFirstRangeOfANodeThatHasNotHeardOfIt() {
+        Numerator padded = node();
+        padded.next("id", 6);
+        until(padded.engine::isQuiet);
+
+        node(SequenceDefinition.named("id").step(500_000L)).nextLong("id");
+
+        assertThat(rows.highWater("id")).isLessThan(20_000);
+    }
+
+    @Test
     void aWidthThatTheCounterHasPassedLimitsNobody() {
         Numerator padded = node();
         padded.next("id", 3);
