@@ -17,17 +17,20 @@ class RangeSizeTest extends NodeTest {
 
     private static final SequenceDefinition ORDER = pattern("order", "ORD-{date:yyyyMMdd}-{seq:6}");
 
-    /** Seed 0 sends the orders to the replicas in turn, and any other at random. */
+    /**
+     * With seed 0 the orders go to the replicas in turn, and otherwise at random. If their times are random too, a rush can
+     * make one replica hold more, and so a jump larger.
+     */
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7})
-    void aSmallShopOnThreeReplicasSeesOrdinaryNumbers(int seed) {
+    @CsvSource({"0, false", "1, false", "2, false", "3, false", "4, true", "5, true", "6, true", "7, true"})
+    void aSmallShopOnThreeReplicasSeesOrdinaryNumbers(int seed, boolean randomTimes) {
         clock.set("2027-01-02T08:00:00Z");
         List<Numerator> replicas =
                 new ArrayList<>(Stream.generate(() -> node(ORDER)).limit(3).toList());
         Random random = new Random(seed);
         long previous = 0;
         for (int order = 0; order < 500; order++) {
-            clock.advance(Duration.ofSeconds(72));
+            clock.advance(Duration.ofMillis(randomTimes ? (long) (72_000 * random.nextExponential()) : 72_000));
             if (order > 3 && order % 170 < 3) {
                 replicas.set(order % 170, node(ORDER)).close();
             }
@@ -35,7 +38,8 @@ class RangeSizeTest extends NodeTest {
             long value = TenantsTest.value(replica.next("order"));
             until(replica.engine::isQuiet);
 
-            assertThat(value).isBetween(previous - 50, Math.min(previous + 50, 560));
+            assertThat(value).isLessThanOrEqualTo(560);
+            assertThat(Math.abs(value - previous)).isLessThanOrEqualTo(randomTimes ? 75 : 50);
             previous = value;
         }
     }

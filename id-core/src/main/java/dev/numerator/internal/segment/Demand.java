@@ -20,8 +20,8 @@ record Demand(double recent, double span, double rate, long sampledAt) {
     private static final double GROWTH = 10;
     private static final long SHORTEST_MEMORY = 60_000;
 
-    /** Fewer values tell a rate only after half the memory has passed. Two orders in one second are chance, not a trend. */
-    private static final int SMALLEST_SAMPLE = 4;
+    /** Fewer values tell a rate only after half the memory has passed. Five orders in one minute are chance, not a trend. */
+    private static final int SMALLEST_SAMPLE = 16;
 
     /** No demand is known, and the time is counted from {@code now}. */
     static Demand unknown(long now) {

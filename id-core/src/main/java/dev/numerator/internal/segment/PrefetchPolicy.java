@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PrefetchPolicy {
 
-    /** The fewest values to hold. Until its demand is known, a counter holds this many for each call that it has had. */
+    /** The fewest values to hold. */
     private static final int SPARE = 2;
 
     /** A fetch may be put off by this part of the time for which the held values last. */
@@ -160,10 +160,14 @@ final class PrefetchPolicy {
         return settings.stepWithin(narrowest());
     }
 
-    /** The fewest values to hold, where demand alone sizes the ranges. */
+    /**
+     * The fewest values to hold, where demand alone sizes the ranges. Values that are still too few for a sample count here.
+     * Before the first sample they count twice, so that a young counter covers twice its age.
+     */
     private long spare(long issued) {
-        long calls = demand.isKnown() ? 1 : 1 + Math.max(0, issued - issuedAtSample);
-        return settings.fitsDemand() && !node.reserve().isZero() ? SPARE * calls : 0;
+        long unsampled = Math.max(0, issued - issuedAtSample);
+        long spare = demand.isKnown() ? Math.max(SPARE, unsampled) : SPARE * (1 + unsampled);
+        return settings.fitsDemand() && !node.reserve().isZero() ? spare : 0;
     }
 
     private long target(long issued) {
