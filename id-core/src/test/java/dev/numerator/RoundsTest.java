@@ -183,20 +183,56 @@ class RoundsTest extends TenantsTest {
         assertThat(value(tenant(node, 50).next())).isBetween(1L, 2L);
     }
 
-    /** On MySQL, a session that locks all rows of a name makes each insert of that name wait, and then fail. */
     @Test
     void newTenantsOfALockedNameHoldUpNoOtherName() throws Exception {
         Numerator node = patientNode();
-        tenant(node, 1000).next();
         CountDownLatch answer = new CountDownLatch(1);
+        CountDownLatch unlock = new CountDownLatch(1);
+        List<Future<String>> calls = waitingForALockedName(node, answer, unlock);
+        Future<Long> inTheSameRound = callers.submit(() -> node.nextLong("other"));
+        until(() -> node.monitor().status("other").map(SequenceStatus::waits).orElse(0L) > 0);
+
+        answer.countDown();
+        assertThat(inTheSameRound.get()).isOne();
+        calls.addAll(waiting(node, 40, 60));
+        assertThat(node.nextLong("later")).isOne();
+
+        unlock.countDown();
+        for (Future<String> call : calls) {
+            assertThat(value(call.get())).isOne();
+        }
+    }
+
+    @Test
+    void aLockedNameShowsBeforeItsRoundsHaveBeenSplitIntoSingleRows() {
+        Numerator node = patientNode();
+        CountDownLatch answer = new CountDownLatch(1);
+        CountDownLatch unlock = new CountDownLatch(1);
+        waitingForALockedName(node, answer, unlock);
+
+        answer.countDown();
+
+        try {
+            until(() -> status(node).state() == State.LOCKED);
+        } finally {
+            unlock.countDown();
+        }
+    }
+
+    /**
+     * Has 40 new tenants wait for one round, which begins with {@code answer} and fails. Their later rounds wait for
+     * {@code unlock}. So it is on MySQL while a session locks all rows of a name.
+     */
+    private List<Future<String>> waitingForALockedName(Numerator node, CountDownLatch answer, CountDownLatch unlock) {
+        tenant(node, 1000).next();
+        until(node.engine::isQuiet);
         rows.beforeBegin = waitFor(answer, LONG);
         List<Future<String>> calls = new ArrayList<>();
-        for (int i = 0; i < 2; i++) {
+        for (int thread = 1; thread <= 2; thread++) {
             int before = rows.calls.get();
-            calls.addAll(waiting(node, 1001 + i, 1002 + i));
+            calls.addAll(waiting(node, 1000 + thread, 1001 + thread));
             until(() -> rows.calls.get() > before);
         }
-        CountDownLatch unlock = new CountDownLatch(1);
         AtomicBoolean first = new AtomicBoolean(true);
         rows.beforeRound = changes -> {
             if (IntStream.range(0, 100).anyMatch(i -> has(changes, key(i))) && unlock.getCount() > 0) {
@@ -206,21 +242,7 @@ class RoundsTest extends TenantsTest {
             }
         };
         calls.addAll(waiting(node, 0, 40));
-        Future<Long> inTheSameRound = callers.submit(() -> node.nextLong("other"));
-        until(() -> node.monitor().status("other").map(SequenceStatus::waits).orElse(0L) > 0);
-
-        answer.countDown();
-        try {
-            assertThat(inTheSameRound.get()).isOne();
-            calls.addAll(waiting(node, 40, 60));
-            assertThat(node.nextLong("later")).isOne();
-        } finally {
-            unlock.countDown();
-        }
-
-        for (Future<String> call : calls) {
-            assertThat(value(call.get())).isOne();
-        }
+        return calls;
     }
 
     @Test

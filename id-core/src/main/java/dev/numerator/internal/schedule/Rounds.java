@@ -255,9 +255,13 @@ final class Rounds {
         Outcome failed = new Outcome.Failed(failure);
         if (byMember && tasks.size() == 1) {
             tasks.get(0).end(failed);
-        } else {
-            inOrder.forEach(task -> task.endWithRound(byMember ? Outcome.Plain.ALONE : failed));
+            return;
         }
+        // Each step of a split waits for the lock again. One member takes the failure, so the status shows it
+        // meanwhile.
+        boolean oneName = tasks.stream().allMatch(task -> task.name.equals(tasks.get(0).name));
+        RoundTask witness = failure instanceof SequenceLockException && oneName ? tasks.get(0) : null;
+        inOrder.forEach(task -> task.endWithRound(byMember && task != witness ? Outcome.Plain.ALONE : failed));
     }
 
     /** Returns the tasks in the order in which they should come again: the blocked ones last. */
