@@ -146,7 +146,7 @@ class RoundsTest extends TenantsTest {
     static Stream<RuntimeException> faults() {
         return Stream.of(
                 new SequenceLockException(null, "An insert waited in vain.", null),
-                new SequenceException(null, "The row has a later format."),
+                new SequenceException("order", "its row has a later format."),
                 new IllegalStateException("A trigger rejects the row."));
     }
 
@@ -243,6 +243,27 @@ class RoundsTest extends TenantsTest {
         };
         calls.addAll(waiting(node, 0, 40));
         return calls;
+    }
+
+    @Test
+    void aRefusalOfTheWholeStoreReachesAllCallersAtOnce() throws Exception {
+        Numerator node = patientNode();
+        tenant(node, 1000).next();
+        CountDownLatch answer = new CountDownLatch(1);
+        rows.beforeBegin = waitFor(answer, LONG);
+        SequenceException refusal = new SequenceException(null, "The database belongs to another list.");
+        AtomicInteger rounds = new AtomicInteger();
+        rows.beforeRound = changes -> {
+            rounds.incrementAndGet();
+            throw refusal;
+        };
+        List<Future<String>> calls = waiting(node, 0, 200);
+        answer.countDown();
+
+        for (Future<String> call : calls) {
+            assertThatThrownBy(call::get).hasCause(refusal);
+        }
+        assertThat(rounds).hasValueLessThanOrEqualTo(3);
     }
 
     @Test

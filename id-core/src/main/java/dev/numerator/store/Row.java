@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param highWater the highest value, or a worker's highest timestamp, that may have been used
  * @param version rises with every write
  * @param suspendedThrough if set, the counter is refused until {@code highWater} is above it
- * @param expiresAt when a worker's lease ends, in epoch milliseconds by the database's clock; otherwise 0
+ * @param expiresAt when a worker's lease ends, in epoch milliseconds by the database's clock. A counter keeps
+ *     other data here, which may be negative.
  * @param details a record's text, or a worker's holder
  */
 public record Row(

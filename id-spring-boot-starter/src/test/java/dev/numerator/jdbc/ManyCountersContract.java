@@ -2,6 +2,7 @@ package dev.numerator.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.numerator.Sequence;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -113,6 +115,36 @@ abstract class ManyCountersContract {
         }
 
         assertThat(calls).map(CompletableFuture::join).allMatch(serial -> serial.endsWith("-000002"));
+    }
+
+    /** On MySQL and MariaDB this also locks the gaps between the rows, so that no row of that name can be inserted. */
+    @Test
+    void aLockOnAllRowsOfANameHoldsUpNoOtherName() throws Exception {
+        try (Node first = start("whole")) {
+            tenant(first, "whole", 0).next();
+            // Rows on both sides, so that the locked gaps end before the other names.
+            List.of("whold", "wholf").forEach(first.generator()::nextLong);
+        }
+        Node node = start("whole", "numerator.timeout=3s");
+        try (Connection other = DriverManager.getConnection(database.url(), database.user(), database.password());
+                Statement statement = other.createStatement()) {
+            other.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            other.setAutoCommit(false);
+            statement.execute("SELECT version FROM numerator_sequence WHERE name = 'whole' FOR UPDATE");
+            AtomicInteger tenants = new AtomicInteger();
+            Runnable arrive =
+                    () -> callers.execute(() -> catchThrowable(tenant(node, "whole", tenants.getAndIncrement())::next));
+            await().until(() -> {
+                arrive.run();
+                return status(node, "whole").state() == SequenceStatus.State.LOCKED;
+            });
+
+            for (int name = 0; name < 10; name++) {
+                arrive.run();
+                assertThat(node.generator().nextLong("beside" + name)).isOne();
+            }
+            other.rollback();
+        }
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.numerator.internal.spi.Operation;
 import dev.numerator.internal.spi.Outcome;
 import dev.numerator.internal.spi.RangeStore;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * <p>When a whole round fails, either the store or one member is the cause.
  *
  * <ul>
- *   <li>A refusal or a lock comes from a member. So does a second failure, if the store has answered another round in
+ *   <li>A refusal that names no sequence is the answer to all members.
+ *   <li>Any other refusal, or a lock, comes from a member. So does a second failure, if the store has answered another round in
  *       between. The members then come again in smaller rounds, until the one at fault runs alone.
  *   <li>Any other failure is an outage. Only one small round at a time probes the store, until one is answered.
  * </ul>
@@ -206,6 +208,10 @@ final class Rounds {
             fail(tasks, StoreTask.retryable(e));
             return;
         }
+        end(tasks, outcomes);
+    }
+
+    private void end(List<RoundTask> tasks, List<Outcome> outcomes) {
         answered(tasks, outcomes);
         for (int i = 0; i < tasks.size(); i++) {
             tasks.get(i).end(outcomes.get(i));
@@ -250,6 +256,12 @@ final class Rounds {
     }
 
     private void fail(List<RoundTask> tasks, RuntimeException failure) {
+        if (failure instanceof SequenceException named
+                && SequenceException.isRefusal(named)
+                && named.getSequenceName() == null) {
+            end(tasks, Collections.nCopies(tasks.size(), new Outcome.Failed(failure)));
+            return;
+        }
         boolean byMember = SequenceException.isRefusal(failure) || failure instanceof SequenceLockException;
         List<RoundTask> inOrder = noteFailure(tasks, failure, byMember);
         Outcome failed = new Outcome.Failed(failure);
