@@ -91,6 +91,8 @@ public final class ManyCounters {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(chosen.javaOptions);
+        // CosId's workers finish their pass over closed generators, and would log an error for each.
+        command.add("-Dlogging.level.me.ahoo.cosid=off");
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Child.class.getName()));
         command.addAll(List.of(chosen.name, dbms.name()));
         Path log = LOGS.resolve(chosen.name + "-" + word(dbms) + ".log");
