@@ -1,5 +1,6 @@
 package dev.numerator.benchmarks.counters;
 
+import com.google.common.base.Throwables;
 import dev.numerator.benchmarks.Dbms;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -125,7 +126,7 @@ public final class ManyCounters {
                         .body
                         .run(Dbms.valueOf(args[1]));
             } catch (Exception | OutOfMemoryError e) {
-                System.getLogger(Child.class.getName()).log(System.Logger.Level.ERROR, "The case broke off", e);
+                System.err.println(Throwables.getStackTraceAsString(e));
                 status = 1;
             }
             System.exit(status);

@@ -1,5 +1,7 @@
 package dev.numerator.benchmarks.counters;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import dev.numerator.SequenceStatus;
 import dev.numerator.benchmarks.CosIdChains;
 import dev.numerator.benchmarks.Dbms;
@@ -9,12 +11,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.function.LongSupplier;
 
 /**
- * Statements per million ids, when 10,000 counters are in steady use. Each is first brought to a random point between
- * two of its fetches. The counted seconds are real ones for Numerator, whose fetches wait for each other in real time.
+ * Statements per million ids, when 10,000 counters are in steady use. They are first spread evenly between
+ * two of their fetches. The counted seconds are real ones for Numerator, whose fetches wait for each other in real time.
  */
 final class ManyCountersLoad {
 
@@ -24,11 +25,8 @@ final class ManyCountersLoad {
     private static final int TICKS_PER_SECOND = 100;
     private static final int CONNECTIONS = 20;
 
-    /** Numerator sizes its ranges by demand, so it first sees this much of it. */
-    private static final List<Integer> WARM_UP_SECONDS = List.of(100, 300);
-
-    /** Numerator fetches when a fifth of what it holds is gone. */
-    private static final int FETCHES_PER_HOLDING = 5;
+    /** Numerator sizes its ranges by demand, and they have stopped growing after this much of it. */
+    private static final int WARM_UP_SECONDS = 400;
 
     private ManyCountersLoad() {}
 
@@ -48,25 +46,42 @@ final class ManyCountersLoad {
                 counters.add(node.numerator.sequence("n" + i)::nextLong);
             }
             Crowd.forEach(COUNTERS, i -> rig.ledger.draw(i, 1, counters.get(i)));
-            for (int seconds : WARM_UP_SECONDS) {
-                rig.moveClock(Duration.ofSeconds(seconds));
-                Crowd.forEach(COUNTERS, i -> rig.ledger.draw(i, seconds / secondsPerId, counters.get(i)));
-                rig.awaitQuiet();
-            }
-            int idsPerFetch = (int) (Rig.total(node, SequenceStatus::held) / COUNTERS / FETCHES_PER_HOLDING);
-            rig.moveClock(Duration.ofSeconds((long) idsPerFetch * secondsPerId / 2));
+            int idsPerFetch = warmUp(rig, node, counters, secondsPerId);
             stagger(rig, counters, idsPerFetch);
             rig.awaitQuiet();
             long fetches = Rig.total(node, SequenceStatus::fetches);
             long statements = rig.link.statements();
             double load = drawSteadily(rig, counters, secondsPerId, new Pace(TICK)::awaitTurn);
+            double ranges = (Rig.total(node, SequenceStatus::fetches) - fetches) / (double) SECONDS;
+            double steady = (double) COUNTERS / secondsPerId / idsPerFetch;
+            checkState(ranges > steady / 2, "%s ranges a second is no steady state, which needs %s", ranges, steady);
             Row.print(
                     "Numerator's work each second, " + label,
                     Row.text(
                             "%.0f ranges in %.1f statements",
-                            (Rig.total(node, SequenceStatus::fetches) - fetches) / (double) SECONDS,
-                            (rig.link.statements() - statements) / (double) SECONDS));
+                            ranges, (rig.link.statements() - statements) / (double) SECONDS));
             return load;
+        }
+    }
+
+    /** Draws at the steady rate on a fast clock, until all have just fetched. Returns the ids since their fetch before. */
+    private static int warmUp(Rig rig, DriverNode node, List<LongSupplier> counters, int secondsPerId) {
+        rig.awaitQuiet();
+        long fetches = Rig.total(node, SequenceStatus::fetches);
+        for (int ids = 1, lastFetchAt = 0; ; ids++) {
+            rig.moveClock(Duration.ofSeconds(secondsPerId));
+            for (int i = 0; i < COUNTERS; i++) {
+                rig.ledger.draw(i, 1, counters.get(i));
+            }
+            rig.awaitQuiet();
+            long now = Rig.total(node, SequenceStatus::fetches);
+            if (now - fetches > COUNTERS / 2) {
+                if (lastFetchAt > 0 && ids * secondsPerId >= WARM_UP_SECONDS) {
+                    return ids - lastFetchAt;
+                }
+                lastFetchAt = ids;
+                fetches = now;
+            }
         }
     }
 
@@ -88,9 +103,8 @@ final class ManyCountersLoad {
     }
 
     private static void stagger(Rig rig, List<LongSupplier> counters, int idsPerFetch) {
-        Random random = new Random(1);
         for (int i = 0; i < COUNTERS; i++) {
-            rig.ledger.draw(i, random.nextInt(idsPerFetch), counters.get(i));
+            rig.ledger.draw(i, i % idsPerFetch, counters.get(i));
         }
     }
 
