@@ -47,6 +47,8 @@ final class ManyCountersLoad {
             }
             Crowd.forEach(COUNTERS, i -> rig.ledger.draw(i, 1, counters.get(i)));
             int idsPerFetch = warmUp(rig, node, counters, secondsPerId);
+            // Those that will come due then see their usual rate. A burst would make their fetches hurry.
+            rig.moveClock(Duration.ofSeconds((long) idsPerFetch * secondsPerId - SECONDS));
             stagger(rig, counters, idsPerFetch);
             rig.awaitQuiet();
             long fetches = Rig.total(node, SequenceStatus::fetches);
