@@ -2,7 +2,6 @@ package dev.numerator.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.numerator.Sequence;
@@ -18,9 +17,10 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -131,9 +131,8 @@ abstract class ManyCountersContract {
             other.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             other.setAutoCommit(false);
             statement.execute("SELECT version FROM numerator_sequence WHERE name = 'whole' FOR UPDATE");
-            AtomicInteger tenants = new AtomicInteger();
-            Runnable arrive =
-                    () -> callers.execute(() -> catchThrowable(tenant(node, "whole", tenants.getAndIncrement())::next));
+            List<Future<String>> arrivals = new CopyOnWriteArrayList<>();
+            Runnable arrive = () -> arrivals.add(callers.submit(tenant(node, "whole", arrivals.size())::next));
             await().until(() -> {
                 arrive.run();
                 return status(node, "whole").state() == SequenceStatus.State.LOCKED;

@@ -48,6 +48,9 @@ final class TableRangeSource implements RangeSource {
 
     private volatile long width = Long.MAX_VALUE;
 
+    /** The last round found the row locked or changed, so one more round would mostly be wasted. The lock guards it. */
+    boolean contended;
+
     TableRangeSource(TableStore table, CounterKey key, Definition definition) {
         this.table = table;
         this.key = key;
@@ -76,12 +79,16 @@ final class TableRangeSource implements RangeSource {
             if (operation.request() != null) {
                 table.history.record(definition);
             }
-            Outcome outcome = table.run(List.of(operation)).get(0);
+            Outcome outcome = contended
+                    ? Outcome.Plain.BUSY
+                    : table.run(List.of(operation)).get(0);
+            contended = false;
             if (outcome instanceof Outcome.Failed failed) {
                 throw failed.failure();
             } else if (outcome != Outcome.Plain.BUSY) {
                 return outcome;
             }
+            beforeRead(operation);
             UnaryOperator<Row> rule = row -> apply(operation, row);
             RowChange change = table.rows.store().updateLocked(key, rule).orElseGet(() -> table.rows.update(key, rule));
             // A split may have won the race.

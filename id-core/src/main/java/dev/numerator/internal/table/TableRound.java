@@ -105,7 +105,9 @@ final class TableRound {
                 .iterator();
         List<Member> done = new ArrayList<>();
         for (Member member : members) {
-            if (!member.writes() || made.next()) {
+            boolean lost = member.writes() && !made.next();
+            member.source.contended = lost && member.change.before().exists();
+            if (!lost) {
                 done.add(member);
             }
         }
