@@ -29,7 +29,7 @@ public final class CounterCache {
     /** Calls that read the clock just before the end of a period may still be on their way. */
     private static final Duration AFTER_PERIOD = Duration.ofMinutes(1);
 
-    private static final int LONGEST_LINGER_MILLIS = 1_000;
+    private static final int LONGEST_LINGER_MILLIS = 3_000;
 
     private record LentKey(CounterKey key, String definition, LentCounter.Bounds bounds) {}
 
