@@ -68,11 +68,14 @@ final class MemoryContests {
     private static Call manyNames(Kind kind, SequenceGenerator generator) {
         Sequence tenants = generator.sequence(Names.ONE);
         Names.ALL.parallelStream().forEach(name -> {
-            switch (kind) {
-                case PER_TENANT -> tenants.with("tenant", name).nextBatch(ISSUED_BEFORE);
-                case DATED -> generator.sequence(name).nextBatch(ISSUED_BEFORE);
-                case SNOWFLAKE -> generator.nextLong(name);
-                default -> generator.sequence(name).nextLongs(ISSUED_BEFORE);
+            // A counter's first call does not count as demand, so the large batch comes second.
+            for (int count : List.of(1, ISSUED_BEFORE)) {
+                switch (kind) {
+                    case PER_TENANT -> tenants.with("tenant", name).nextBatch(count);
+                    case DATED -> generator.sequence(name).nextBatch(count);
+                    case SNOWFLAKE -> generator.nextLong(name);
+                    default -> generator.sequence(name).nextLongs(count);
+                }
             }
         });
         return switch (kind) {

@@ -20,7 +20,7 @@ import java.util.function.LongSupplier;
 final class ManyCountersLoad {
 
     private static final int COUNTERS = 10_000;
-    private static final int SECONDS = 10;
+    private static final int SECONDS = 15;
     private static final Duration TICK = Duration.ofMillis(10);
     private static final int TICKS_PER_SECOND = 100;
     private static final int CONNECTIONS = 20;
@@ -121,6 +121,8 @@ final class ManyCountersLoad {
             rig.moveClock(TICK);
             afterTick.run();
         }
+        // Fetches that are due, and still wait for each other, belong to these ids too.
+        rig.awaitQuiet();
         return (rig.link.statements() - before) * 1e6 / ids;
     }
 }
