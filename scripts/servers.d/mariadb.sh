@@ -9,9 +9,10 @@ install_programs() {
   from_debian mariadb-server-core mariadb-client-core
 }
 
+# Servers are initialised side by side, and each deletes the temporary tables that it finds in its tmpdir.
 initialise() {
   "${unprivileged[@]}" "$programs/usr/bin/mariadb-install-db" --no-defaults --basedir="$programs/usr" \
-    --datadir="$dir/data" --skip-test-db --skip-name-resolve --auth-root-authentication-method=socket
+    --datadir="$dir/data" --tmpdir="$dir" --skip-test-db --skip-name-resolve --auth-root-authentication-method=socket
 }
 
 serve() {

@@ -7,7 +7,7 @@ install_programs() {
 }
 
 initialise() {
-  "${unprivileged[@]}" "$programs/bin/mysqld" --no-defaults --initialize-insecure --datadir="$dir/data"
+  "${unprivileged[@]}" "$programs/bin/mysqld" --no-defaults --initialize-insecure --datadir="$dir/data" --tmpdir="$dir"
 }
 
 serve() {
